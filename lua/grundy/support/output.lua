@@ -28,6 +28,22 @@ local function behind_links(path)
   return path
 end
 
+---@param path string
+---@return string folder with its last slash
+---@return string name
+local function split(path) return path:match("^.*/") or "./", path:match("[^/]*$") end
+
+--- Whether two paths name one file, however they are spelled or linked. The file need not exist yet.
+---@param a string
+---@param b string
+---@return boolean
+function output.is_same_file(a, b)
+  if core.is_same_file(a, b) then return true end
+  local folder, name = split(behind_links(a))
+  local other_folder, other_name = split(behind_links(b))
+  return name == other_name and core.is_same_file(folder, other_folder)
+end
+
 --- Passes on the result of an operation on a file, or raises its failure.
 ---@param path string
 ---@param result any
@@ -54,7 +70,7 @@ function output.replace(path, write)
   if kind == "special" or path:find("^/dev/fd/") or path:find("^/proc/") then return write_to(path, "ab") end
 
   local target = behind_links(path)
-  local folder = target:match("^.*/") or "./"
+  local folder = split(target)
   for attempt = 1, math.maxinteger do
     local name = ("%s.grundy-%d.tmp"):format(folder, attempt)
     local draft <close> = output.confirm(path, core.create_draft(name, target))
