@@ -3,6 +3,7 @@ LUA ?= lua5.4
 BUILD ?= build
 CFLAGS ?= -O2 -g
 NAUTY_LIBS ?= -lnauty
+DIGEST_LIBS ?= -lnettle -lz
 SQLITE_LIBS ?= -lsqlite3
 
 # These use `=`, so that they are evaluated only after `setup` has installed what they look for.
@@ -55,7 +56,7 @@ $(BUILD)/%.o: %.c | $(SETUP)
 
 $(MODULE): $(OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(LINK_MODULE) $(CFLAGS) $(LDFLAGS) $(OBJECTS) $(NAUTY_LIBS) -lm -pthread -o $@
+	$(CC) $(LINK_MODULE) $(CFLAGS) $(LDFLAGS) $(OBJECTS) $(NAUTY_LIBS) $(DIGEST_LIBS) -lm -pthread -o $@
 
 $(SQLITE): $(SQLITE_SOURCE) | $(SETUP)
 	@mkdir -p $(@D)
@@ -141,7 +142,7 @@ fuzz-rules: sanitized
 test-compilers: | $(SETUP)
 	$(MAKE) modules BUILD=$(BUILD)/gcc CC=gcc CFLAGS="-O2 -Werror"
 	$(MAKE) modules BUILD=$(BUILD)/clang CC=clang CFLAGS="-O2 -Werror"
-	$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc NAUTY_LIBS= SQLITE_LIBS= READLINE= \
+	$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc NAUTY_LIBS= DIGEST_LIBS= SQLITE_LIBS= READLINE= \
 		CFLAGS="-O2 -Werror -idirafter /usr/include/$(shell gcc -print-multiarch)"
 	clang --target=i686-linux-gnu -ffreestanding -fsyntax-only -xc csrc/base/memory.h 2>&1 | grep -q 'needs a 64-bit'
 

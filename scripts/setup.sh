@@ -3,7 +3,7 @@
 # targets need.
 set -eu
 packages="gcc libc6-dev pkg-config lua5.4 liblua5.4-dev lua-argparse lua-dkjson libreadline-dev"
-packages="$packages libnauty2-dev nauty libsqlite3-dev sqlite3"
+packages="$packages libnauty-dev nauty nettle-dev zlib1g-dev libsqlite3-dev sqlite3"
 packages="$packages lua-busted lua-expat tmux parallel librsvg2-bin netpbm graphviz cmark-gfm procps locales"
 for target in "$@"; do
     case $target in
@@ -19,7 +19,8 @@ done
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
     cat <<END
 This is not Debian or Ubuntu, so nothing was installed. Install these yourself:
-  to build:        a C11 compiler, pkg-config, and Lua 5.4, nauty, SQLite 3.31 and GNU Readline 8 with their headers
+  to build:        a C11 compiler, pkg-config, and, with their headers, Lua 5.4, nauty, Nettle 3, zlib,
+                   SQLite 3.31 and GNU Readline 8
   for the command: the rocks argparse and dkjson
   for the specs:   the rocks busted and luaexpat, tmux, GNU parallel, localedef, rsvg-convert,
                    nauty's tools, sqlite3, Netpbm, Graphviz and cmark-gfm
@@ -28,10 +29,11 @@ END
     exit 0
 fi
 
+# A name may be one that another package provides, as libnauty2-dev does libnauty-dev on Debian 12.
+present=$(dpkg-query --show --showformat='${db:Status-Status} ${Package} ${Provides}\n' | grep '^installed ' | tr ' ,' '\n\n')
 missing=
 for package in $packages; do
-    dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
-        missing="$missing $package"
+    printf '%s\n' "$present" | grep -qxF "$package" || missing="$missing $package"
 done
 [ -n "$missing" ] || exit 0
 

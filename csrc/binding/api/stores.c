@@ -1,11 +1,12 @@
 /* What a store asks of the core: digests, and facts on their way to and from batches. */
+#include <nettle/sha2.h>
 #include <string.h>
+#include <zlib.h>
 
 #include "archive/batch.h"
-#include "archive/digest.h"
 #include "binding/runtime/runtime.h"
 
-static const char NOTEBOOK[] = "grundy.notebook", CRC_TABLES[] = "grundy.crc_tables";
+static const char NOTEBOOK[] = "grundy.notebook";
 
 static gr_bytes check_bytes(lua_State *L, int index) {
     gr_bytes bytes;
@@ -19,9 +20,12 @@ static void push_bytes(lua_State *L, gr_bytes bytes) {
 
 /* sha256(bytes) */
 static int sha256(lua_State *L) {
-    unsigned char digest[GR_SHA256_BYTES];
+    unsigned char digest[SHA256_DIGEST_SIZE];
     gr_bytes bytes = check_bytes(L, 1);
-    gr_sha256(bytes.start, bytes.length, digest);
+    struct sha256_ctx context;
+    sha256_init(&context);
+    sha256_update(&context, bytes.length, bytes.start);
+    sha256_digest(&context, sizeof digest, digest);
     push_bytes(L, (gr_bytes){digest, sizeof digest});
     return 1;
 }
@@ -35,19 +39,13 @@ static int precedes(lua_State *L) {
 }
 
 /* crc32(bytes...): that of them all, one after another. */
-static int crc32(lua_State *L) {
-    int count = lua_gettop(L);
-    if (lua_getfield(L, LUA_REGISTRYINDEX, CRC_TABLES) == LUA_TNIL) {
-        gr_make_crc_tables(lua_newuserdatauv(L, sizeof(gr_crc_tables), 0));
-        lua_pushvalue(L, -1);
-        lua_setfield(L, LUA_REGISTRYINDEX, CRC_TABLES);
-    }
-    uint32_t crc = 0;
-    for (int i = 1; i <= count; i++) {
+static int checksum(lua_State *L) {
+    uLong crc = 0;
+    for (int i = 1; i <= lua_gettop(L); i++) {
         gr_bytes bytes = check_bytes(L, i);
-        crc = gr_crc32(lua_touserdata(L, -1), crc, bytes.start, bytes.length);
+        crc = crc32_z(crc, bytes.start, bytes.length);
     }
-    lua_pushinteger(L, crc);
+    lua_pushinteger(L, (lua_Integer)crc);
     return 1;
 }
 
@@ -199,7 +197,7 @@ static int reduced(gr_call *call) {
 void gr_open_stores(lua_State *L) {
     static const luaL_Reg methods[] = {{"take", take}, {"adjust", adjust}, {NULL, NULL}};
     static const luaL_Reg plain[] = {{"sha256", sha256},
-                                     {"crc32", crc32},
+                                     {"crc32", checksum},
                                      {"precedes", precedes},
                                      {"notebook", new_notebook},
                                      {"report_to", report_to},

@@ -1,9 +1,9 @@
 rockspec_format = "3.0"
 package = "grundy"
-version = "0.1.0-1"
+version = "0.2.0-1"
 
 -- `make rock` makes this archive from the checkout, and packs it.
-source = { url = "grundy-0.1.0.tar.gz" }
+source = { url = "grundy-0.2.0.tar.gz" }
 
 description = {
   summary = "Solves impartial games whose rules are a few lines of Lua",
@@ -19,8 +19,10 @@ description = {
 dependencies = { "lua >= 5.4, < 5.5", "argparse >= 0.7", "dkjson >= 2.5" }
 external_dependencies = {
   NAUTY = { header = "nauty/nausparse.h", library = "nauty" },
+  NETTLE = { header = "nettle/sha2.h", library = "nettle" },
   READLINE = { header = "readline/readline.h" },
   SQLITE = { header = "sqlite3.h", library = "sqlite3" },
+  ZLIB = { header = "zlib.h", library = "z" },
 }
 
 -- LuaRocks itself installs all of lua/. `make rockspec` writes the list of sources.
@@ -40,9 +42,9 @@ build = {
       sources = { "csrc/binding/os/readline.c" },
     },
     ["grundy.core"] = {
-      incdirs = { "csrc", "$(NAUTY_INCDIR)" },
-      libdirs = { "$(NAUTY_LIBDIR)" },
-      libraries = { "nauty", "m", "pthread" },
+      incdirs = { "csrc", "$(NAUTY_INCDIR)", "$(NETTLE_INCDIR)", "$(ZLIB_INCDIR)" },
+      libdirs = { "$(NAUTY_LIBDIR)", "$(NETTLE_LIBDIR)", "$(ZLIB_LIBDIR)" },
+      libraries = { "nauty", "nettle", "z", "m", "pthread" },
       sources = {
         "csrc/archive/batch.c",
         "csrc/archive/certificates/automorphisms.c",
