@@ -39,11 +39,20 @@ function transcript.read(path)
   return entries, lines
 end
 
-local function marked(mark, text)
+local function output_lines(text)
   local ending = text:find("[^\n]$") and "\n\\ no line end\n" or ""
   return text:gsub("[^\n]*\n?", function(line)
-    if line ~= "" then return mark .. (line == "\n" and "" or " ") .. line end
+    if line ~= "" then return "|" .. (line == "\n" and "" or " ") .. line end
   end) .. ending
+end
+
+-- What a program can rely on in an error: that there is one, its kind and its place. Its wording may change.
+local function error_line(text)
+  if text == "" then return "" end
+  local message = text:gsub("^grundy: ", "")
+  local kind, rest = message:match("^(%b[]) (.*)")
+  local place = (rest or message):match("^[%w_./]+:%d+:")
+  return "!" .. (kind and " " .. kind or "") .. (place and " " .. place or "") .. "\n"
 end
 
 -- Shell lines that print the output, errors and status of each entry, each of the three followed by a zero byte.
@@ -78,7 +87,7 @@ function transcript.replay(entries, checkout)
   for _, entry in ipairs(entries) do
     local output, errors, status = results()
     assert(output, "the run ended at: " .. entry.input)
-    entry.actual = marked("|", output) .. marked("!", errors) .. (status == "0" and "" or "? " .. status .. "\n")
+    entry.actual = output_lines(output) .. error_line(errors) .. (status == "0" and "" or "? " .. status .. "\n")
   end
 end
 
