@@ -36,7 +36,7 @@ local grundy = {
   nim_inverse = arithmetic.nim_inverse,
   nim_power = arithmetic.nim_power,
   mex = arithmetic.mex,
-  memo = require "grundy.compiler.memo",
+  memo = require "grundy.script.memo",
 }
 
 ---@type fun(set: grundy.SubtractionSet): grundy.Game

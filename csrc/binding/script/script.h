@@ -10,7 +10,7 @@
 /* Places in the table that is the handle's user value. The callbacks come first, from 1. */
 enum {
     GR_SCRIPT_NOTHING = GR_CALLBACKS + 1,
-    GR_SCRIPT_COMPILER, /* the module grundy.compiler */
+    GR_SCRIPT_COMPILER, /* the module grundy.script.tiers */
     GR_SCRIPT_RECORD,   /* what that module keeps about this script */
     GR_SCRIPT_HANDLER,  /* of a rule's errors */
     GR_SCRIPT_PLAN,

@@ -1,6 +1,6 @@
 /* Decides when a script's rules move from Lua to native code, and when they must move back.
  *
- * grundy.compiler makes a *plan*: what the rules capture, whether `moves` may be cut short, and
+ * grundy.script.tiers makes a *plan*: what the rules capture, whether `moves` may be cut short, and
  * perhaps a program. A plan holds only while nothing that it captures changes, so after any code of
  * the user's has run, its watch is checked before it is used again.
  *
@@ -21,7 +21,7 @@ enum { LEAST_ROOM = 32 << 10 };
 
 static gr_tiers *tiers_of(const gr_handle *handle) { return &gr_lua_script_of(handle)->tiers; }
 
-/* Pushes a function of grundy.compiler, and the record that is its first argument. */
+/* Pushes a function of grundy.script.tiers, and the record that is its first argument. */
 static void push_compiler(gr_handle *handle, const char *name) {
     lua_State *L = handle->caller->L;
     luaL_checkstack(L, LUA_MINSTACK, NULL);

@@ -1,9 +1,9 @@
 --- A digest of some rules and of all that they capture now. Comments, layout and the names of locals do not count.
-local captures = require "grundy.compiler.captures"
+local captures = require "grundy.script.inspect.captures"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local spelling = require "grundy.archive.spelling"
-local Survey = require "grundy.compiler.survey"
+local Survey = require "grundy.script.inspect.survey"
 local text = require "grundy.support.text"
 
 local PIECES_PER_POLL = 4096

@@ -6,7 +6,7 @@ local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local listing = require "grundy.engine.listing"
 
-local compiler = lazy "grundy.compiler"
+local compiler = lazy "grundy.script.tiers"
 local definitions = lazy "grundy.archive.definitions"
 
 --- The states that one move leaves.

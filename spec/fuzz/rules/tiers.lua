@@ -1,6 +1,6 @@
 -- Runs a rule both in Lua and as compiled code, and keeps count of how the two compare.
 local Backend = require "grundy.engine.backend"
-local captures = require "grundy.compiler.captures"
+local captures = require "grundy.script.inspect.captures"
 local core = require "grundy.core"
 local limits = require "grundy.support.limits"
 

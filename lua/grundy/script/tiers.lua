@@ -1,11 +1,11 @@
 --- Plans how a script's rules are run: which of them as native code, and why the others stay in Lua.
 --- csrc/binding/script/tiers.c decides when to ask, and calls these functions.
-local captures = require "grundy.compiler.captures"
+local captures = require "grundy.script.inspect.captures"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
-local programs = require "grundy.compiler.programs"
+local programs = require "grundy.script.build.programs"
 local slowness = require "grundy.support.slowness"
-local Survey = require "grundy.compiler.survey"
+local Survey = require "grundy.script.inspect.survey"
 
 --- What is known about one script. The backend makes it, with `rules` alone.
 ---@class grundy.Record

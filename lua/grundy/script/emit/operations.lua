@@ -1,5 +1,5 @@
 --- The C for the instructions that neither call nor loop.
-local Writer = require "grundy.compiler.writer"
+local Writer = require "grundy.script.emit.writer"
 
 ---@type table<string, fun(w: grundy.Writer, instruction: grundy.Instruction): integer?>
 local operations = {}

@@ -1,6 +1,6 @@
 --- The C for `for` loops. A loop keeps its state in C variables named after its first register, and how it
 --- does so is a fact under the key `loops.key(register)`.
-local Writer = require "grundy.compiler.writer"
+local Writer = require "grundy.script.emit.writer"
 
 local loops = {}
 

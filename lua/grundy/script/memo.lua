@@ -6,7 +6,7 @@ local limits = require "grundy.support.limits"
 local natives = require "grundy.support.natives"
 local text = require "grundy.support.text"
 
-local Survey = lazy "grundy.compiler.survey"
+local Survey = lazy "grundy.script.inspect.survey"
 
 --- Checking what the function captures is always worth this many seconds.
 local QUICK_CHECK = 5e-6

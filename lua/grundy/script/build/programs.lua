@@ -4,7 +4,7 @@ local core = require "grundy.core"
 local lazy = require "grundy.support.lazy"
 local text = require "grundy.support.text"
 
-local translate = lazy "grundy.compiler.translate"
+local translate = lazy "grundy.script.emit.translate"
 
 ---@class grundy.Program
 ---@field members grundy.Member[]

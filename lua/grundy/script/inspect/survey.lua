@@ -1,6 +1,6 @@
 --- Finds all that some functions capture now: the tables and functions that they can reach, what must be
 --- watched so that any change is seen, and whatever keeps them from being compiled.
-local captures = require "grundy.compiler.captures"
+local captures = require "grundy.script.inspect.captures"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local natives = require "grundy.support.natives"

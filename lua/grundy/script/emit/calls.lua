@@ -1,7 +1,7 @@
 --- The C for making, calling and leaving functions. The commonest builtins, and `move`, have their usual
 --- case written out in place.
-local loops = require "grundy.compiler.loops"
-local Writer = require "grundy.compiler.writer"
+local loops = require "grundy.script.emit.loops"
+local Writer = require "grundy.script.emit.writer"
 
 local calls = {}
 

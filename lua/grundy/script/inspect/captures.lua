@@ -3,9 +3,9 @@
 --- `math.floor` reads the upvalue `_ENV`, its field `math`, and that one's field `floor`. Each step is a
 --- *path*. Only the last of these is used as a value, so only that one need be copied or watched in
 --- full. Which paths are used so is found by following them through the registers.
-local bytecode = require "grundy.compiler.bytecode"
-local decode = require "grundy.compiler.instructions"
-local flow = require "grundy.compiler.flow"
+local bytecode = require "grundy.script.bytecode.prototype"
+local decode = require "grundy.script.bytecode.instructions"
+local flow = require "grundy.script.inspect.flow"
 
 ---@class grundy.Path
 ---@field slot integer its place in the unit's `paths`, which is after its parent's

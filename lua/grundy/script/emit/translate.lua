@@ -1,10 +1,10 @@
 --- Writes a C program for some units: one C function for each Lua function, with a variable for each register.
-local calls = require "grundy.compiler.calls"
+local calls = require "grundy.script.emit.calls"
 local core = require "grundy.core"
-local flow = require "grundy.compiler.flow"
-local loops = require "grundy.compiler.loops"
-local operations = require "grundy.compiler.operations"
-local Writer = require "grundy.compiler.writer"
+local flow = require "grundy.script.inspect.flow"
+local loops = require "grundy.script.emit.loops"
+local operations = require "grundy.script.emit.operations"
+local Writer = require "grundy.script.emit.writer"
 
 local HEAD = "static gr_any %s(gr_run *run, const gr_closure *self, const gr_any *arguments, size_t count)"
 local NANOSECONDS_PER_CALL = 10
