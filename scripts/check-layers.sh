@@ -7,12 +7,13 @@ forbid() {
         status=1
     fi
 }
-forbid base 'state|rules|solvers|archive|binding|checker'
-forbid state 'rules|solvers|archive|binding|checker'
-forbid rules 'solvers|archive|binding|checker'
+forbid base 'state|rules|script|solvers|archive|binding|checker'
+forbid state 'rules|script|solvers|archive|binding|checker'
+forbid rules 'script|solvers|archive|binding|checker'
+forbid script 'solvers|archive|binding|checker'
 forbid solvers 'archive|binding|checker'
 forbid archive 'binding|checker'
-forbid checker 'base|state|rules|solvers|archive|binding'
+forbid checker 'base|state|rules|script|solvers|archive|binding'
 
 # LuaRocks cannot be given -fvisibility=hidden, so each header hides what it declares.
 for header in $(grep -rL --include='*.h' '^#pragma GCC visibility push(hidden)$' csrc); do

@@ -3,7 +3,7 @@
 #include "rules/boards/staircase.h"
 #include "rules/graphs/graph6.h"
 #include "rules/graphs/kayles.h"
-#include "rules/script/script.h"
+#include "script/script.h"
 
 static void write_cells(const uint64_t *key, size_t cells, gr_writer *writer) {
     size_t length = (gr_length(key, gr_words_for(cells)) + 7) / 8;

@@ -3,7 +3,7 @@
 #define GRUNDY_BINDING_SCRIPT_SCRIPT_H
 
 #include "binding/runtime/states.h"
-#include "rules/script/script.h"
+#include "script/script.h"
 
 #pragma GCC visibility push(hidden)
 

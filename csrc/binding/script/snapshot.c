@@ -7,7 +7,7 @@
 #include <lualib.h>
 
 #include "binding/script/script.h"
-#include "rules/compiled/library/library.h"
+#include "script/native/library/library.h"
 
 typedef struct {
     lua_State *L;

@@ -1,4 +1,4 @@
---- `grundy.memo` for calls from Lua. Compiled rules have their own, in csrc/rules/compiled/states.c.
+--- `grundy.memo` for calls from Lua. Compiled rules have their own, in csrc/script/native/states.c.
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local lazy = require "grundy.support.lazy"

@@ -44,7 +44,7 @@ local TIME_TO_SPARE = 5
 
 local NO_ROOM = "the rules stay in Lua, because there is no room for a copy of what they capture; raise `memory`"
 
---- By the causes of csrc/rules/compiled/abi.h.
+--- By the causes of csrc/script/native/abi.h.
 local NOT_INTEGER, WRITES_CAPTURED = 3, 5
 local FALLBACKS = {
   [2] = { "catches an error, or does something else that only Lua can", "test for the case, and use plain tables" },

@@ -1,7 +1,7 @@
 --- The library's own functions that compiled rules can call. The compiler knows them by identity.
 local natives = {}
 
---- For each: its name among the builtins of csrc/rules/compiled/library.
+--- For each: its name among the builtins of csrc/script/native/library.
 ---@type table<function, string>
 natives.builtins = {}
 

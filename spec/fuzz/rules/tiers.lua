@@ -6,7 +6,7 @@ local limits = require "grundy.support.limits"
 
 local tiers = {}
 
--- As in csrc/rules/compiled/abi.h.
+-- As in csrc/script/native/abi.h.
 local CAUSES = { "not compiled", "left to Lua", "not integer", "holes", "writes captured", "opaque", "deep", "large" }
 
 -- Has a function compiled as it would be after its arithmetic had met a float.

@@ -229,7 +229,7 @@ local function restore_name(instruction, before)
   if type(loaded) == "table" and type(loaded.constant) == "string" then instruction.inputs[2] = loaded end
 end
 
---- A table with room for more than this has an index, as in csrc/rules/compiled/tables.c.
+--- A table with room for more than this has an index, as in csrc/script/native/tables.c.
 local FEW_PAIRS = 8
 
 --- Follows the straight code after a table is made, for as long as nothing else can have touched the table.

@@ -32,7 +32,7 @@
 local Writer = {}
 Writer.__index = Writer
 
---- As in csrc/rules/compiled/abi.h.
+--- As in csrc/script/native/abi.h.
 local SHORT_STRING, LONG_STRING = 16, 15
 Writer.LONGEST_SHORT = 15
 
