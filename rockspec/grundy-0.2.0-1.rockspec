@@ -197,6 +197,6 @@ build = {
       },
     },
   },
-  install = { bin = { grundy = "bin/grundy" } },
+  install = { bin = { grundy = "bin/grundy" }, lua = { ["grundy.command.reference"] = "docs/reference.md" } },
   copy_directories = { "docs", "examples" },
 }

@@ -13,6 +13,7 @@ rm -rf "$root/share/lua/5.4/grundy" "$root/lib/lua/5.4/grundy" "$root/bin/grundy
 
 mkdir -p "$root/share/lua/5.4" "$root/lib/lua/5.4/grundy/archive" "$root/bin"
 cp -R lua/grundy "$root/share/lua/5.4/grundy"
+cp docs/reference.md "$root/share/lua/5.4/grundy/command/"
 install -m 755 "$4" "$root/lib/lua/5.4/grundy/core.so"
 install -m 755 "$5" "$root/lib/lua/5.4/grundy/archive/sqlite.so"
 if [ $# -gt 5 ]; then

@@ -30,6 +30,7 @@ use() (
                    print((grundy.load("take.lua")(13) + grundy.games.kayles(5)):grundy())')
     [ "$value" = 7 ] || fail "$tree: the module answered $value"
     "$tree/bin/grundy" solve take.lua 13 --json | grep -qE '"grundy": ?3\b' || fail "$tree: the command is wrong"
+    echo 'help "tabulate"' | "$tree/bin/grundy" | grep -q game:tabulate || fail "$tree: no help"
     rm -f kept.db
     "$tree/bin/grundy" solve take.lua 13 --store kept.db >/dev/null
     "$tree/bin/grundy" store kept.db | grep -q take || fail "$tree: the store is wrong"

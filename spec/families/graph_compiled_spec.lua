@@ -56,6 +56,10 @@ describe("grundy.graph in a compiled rule", function()
       { name = "neighbours", path, 4 }, { name = "neighbours", path, "1" }, { name = "without", path, { 0 } },
       { name = "without", path, { 1 }, { 2 } }, { name = "canonical", ":An" }, { name = "cycle", 2 },
       { name = "path", 3, 3 }, { name = "grid", 3 }, { name = "complete", -1 }, { name = "petersen", 5 },
+      { name = "canonical", path, { 1, 1, 2 } }, { name = "components", path, 1 }, { name = "edges", path, false },
+      { name = "neighbours", path, 1, 2 }, { name = "without", path, { 1 }, 2 }, { name = "petersen", 5, 2, 1 },
+      { name = "new", { { 1, 2 } }, 2, 1 }, { name = "new", { { 1, 2, weight = 0 } } }, { name = "read", path, 3 },
+      { name = "read", { { 1, 2, weight = 0 } } }, { name = "read", path, { format = "sparse6" } },
     } do
       local in_lua = helpers.failure(game.grundy, game, call, { compile = "never" })
       assert.equal(in_lua.message, helpers.fails("rule", "bad argument", game.grundy, game, call, {

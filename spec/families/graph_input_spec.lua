@@ -26,6 +26,28 @@ local function pairs_of(name)
   return list
 end
 
+-- A line for each vertex, from a format of it and its neighbours.
+local function rows(format, separator, name)
+  local list = {}
+  for vertex = 1, 10 do
+    local around = graph.neighbours(PETERSEN, vertex)
+    for i, other in ipairs(around) do around[i] = name(other) end
+    list[vertex] = format:gsub("[VN]", { V = name(vertex), N = table.concat(around, separator) })
+  end
+  return table.concat(list, "\n")
+end
+
+local function matrix(separator, name)
+  local list, top = {}, { "" }
+  for vertex = 1, 10 do
+    local row = { 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+    for _, other in ipairs(graph.neighbours(PETERSEN, vertex)) do row[other] = 1 end
+    list[vertex] = (name and name(vertex) .. separator or "") .. table.concat(row, separator)
+    top[vertex + 1] = name and name(vertex)
+  end
+  return (name and table.concat(top, separator) .. "\n" or "") .. table.concat(list, "\n")
+end
+
 local function cell(vertex) return ("(%d, %d)"):format(vertex // 3, vertex % 3) end
 local function float(vertex) return ("%.18e"):format(vertex) end
 
@@ -57,6 +79,18 @@ local FORMS = {
   ["comments and blank lines"] = { "% made by hand\n\n" .. lines("  A   B  # edge I\n\n", letter), "a" },
   dashes = { lines("A -- B;\n", letter), "a" },
   ["one line"] = { lines("A-B, ", from_0), 0 },
+  ["one line with long dashes"] = { lines("A -- B; ", letter), "a" },
+  ["one line with spaced dashes"] = { lines("A - B, ", same), 1 },
+  ["a list from Python"] = { "[" .. lines("('A', 'B'), ", letter) .. "]", "a" },
+  ["a list from Mathematica"] = { "{" .. lines("A <-> B, ", same) .. "}", 1 },
+  ["CSV with weights under any header"] = { "town,other,km\n" .. lines("A,B,12\n", town), town(1) },
+  ["counts above weighted edges"] = { "10 15\n" .. lines("A B 20\n", same), 1 },
+  neighbours = { rows("V N", " ", same), 1 },
+  ["neighbours after colons"] = { rows("V: N", ", ", letter), "a" },
+  ["neighbours in brackets"] = { rows("V: [N],", ", ", from_0), 0 },
+  ["a matrix"] = { matrix " ", 1 },
+  ["a matrix run together"] = { matrix "", 1 },
+  ["a matrix from pandas"] = { matrix(",", letter), "a" },
   tuples = { lines("(A, B)\n", from_0), 0 },
 }
 
@@ -82,6 +116,9 @@ describe("reading a graph", function()
     assert.same({ 1, 2, 5 }, names_in { { 1, 2 }, { 5, "2" } })
     assert.same({ "00", "01", 10, 11 }, names_in "11 10\n00 01")
     assert.same({ 1, 200 }, names_in "1E+00,2E+02")
+    assert.same({ "host-1", "host-2", "host-3" }, names_in "host-1 host-2\nhost-2 host-3")
+    assert.same({ "Saint-Denis", "Paris", "Lyon" }, names_in "Saint-Denis -- Paris, Paris -- Lyon")
+    assert.same({ "a", "b", "c" }, names_in '"# one, two",\n#source,target\na,b\nb,c\n#a,c')
     assert.same({ "1.1", "1.10" }, names_in "1.1 1.10")
     assert.same({ 1, 2, 3 }, names_in "p edge 3 1\ne 1 2")
     assert.same({ "?", {} }, { graph.read {} })
@@ -89,11 +126,11 @@ describe("reading a graph", function()
 
   it("takes a first row for a header only above numbers, or by its usual words", function()
     assert.same({ 1, 2 }, names_in "u v\n1 2")
-    assert.same({ "u", "v", "w", "x" }, names_in "u v\nw x")
-    assert.same({ 1, 2, "u" }, names_in "u 1\n1 2")
+    assert.same({ "u", "v", "w", "x" }, names_in "u v\nw x\nx u")
+    assert.same({ 1, 2, "u" }, names_in "u 1\n1 2\nu 2")
     assert.same({ "a", "b" }, names_in "from to\na b")
     assert.same({ "node1", "node2", "node3" }, names_in "node1 node2\nnode2 node3")
-    assert.same({ "c", "d", "p", "e" }, names_in "c d\np e")
+    assert.same({ "c", "d", "p", "e" }, names_in "c d\np e\nd p")
   end)
 
   it("refuses a bad line with its number", function()
@@ -104,7 +141,11 @@ describe("reading a graph", function()
       ["1 2\n2 2"] = "line 2 is a loop at 2",
       ["0 1 2 3\n1 0 2 3"] = "perhaps a weight",
       ["0,1,1,0\n1,0,0,1"] = "perhaps a weight",
-      ["0: 1 2\n1: 0 2"] = "a list of neighbours",
+      ["0 1 0\n0 0 1\n0 0 0"] = "symmetric",
+      ["a,b\nb,c\n#1,c"] = 'line 3 may be a comment, or begin with the vertex "#1"',
+      ["1 -- 2 -- 3, 3 -- 4"] = "a dash joins two single words",
+      ["{1: [2], 2: [1]}"] = "line 1",
+      ["p edge 3 2\ne 1 2 0\ne 2 3 1"] = "line 2",
       ["Rome Oslo\nNew York Rome"] = "line 2",
       ["My graph\na,b\nb,c"] = "title",
       ["My graph\nsource target\na b"] = "line 2",
@@ -117,7 +158,7 @@ describe("reading a graph", function()
       ["0 00\n1 2"] = "spell each vertex in one way",
       ["1,2\n2,NaN"] = "line 2 has NaN in place of a vertex",
       ["a,b\n#REF!,a"] = "line 2 has #REF!",
-      ["source,target\n"] = "no edge follows",
+      ["source,target\n"] = "looks like a header",
       ["e 1 2\ne 2 3"] = "p edge",
       ["p edge 3 2\ne 1 2\ne 2 4"] = "line 3 has vertex 4, which is out of range 1..3",
       ["p edge 3 2\ne 1 2\ne 2"] = "line 3",
@@ -134,6 +175,10 @@ describe("reading a graph", function()
       ["# nothing\n"] = "holds no graph",
     } do
       fails("argument", message, graph.read, text)
+    end
+    fails("argument", "edge 1 must be two vertices", graph.read, { { 1, 2, 0 } })
+    for _, reads in ipairs { graph.read, graph.new, grundy.node_kayles } do
+      fails("argument", "edge 1 must be two vertices", reads, { { 1, 2, weight = 0 } })
     end
     fails("argument", 'edge 2 is a loop at "b"', graph.read, { { "a", "b" }, { "b", "b" } })
     fails("argument", "edge 1 has a vertex that is", graph.read, { { "a", 1.5 } })
@@ -153,10 +198,19 @@ describe("a game on a graph", function()
     assert.same({ "0", "1", "2" }, helpers.pluck(grundy.node_kayles { { 0, 1 }, { 1, 2 } }():moves(), "label"))
   end)
 
-  it("has a vertex at a gap in pairs from 1, and none in other input", function()
-    assert.same({ { 1, 2, 3, 4 } }, grundy.node_kayles { { 1, 2 }, { 2, 4 } }():states())
-    assert.same({ { 1, 2, 4 } }, grundy.node_kayles "1 2\n2 4"():states())
-    assert.same({ { 0, 2, 4 } }, grundy.node_kayles { { 0, 2 }, { 2, 4 } }():states())
+  it("refuses pairs with a gap, and has each reading when it is written as the message says", function()
+    for _, gapped in ipairs {
+      { { 1, 2 }, { 2, 4 } }, { { 0, 1 }, { 2, 4 } }, { { 1, 2 }, { 4, 4 } }, { { 1, 2 }, { 2, "4" } },
+      { { 1, 2 }, { 2, 4.0 } },
+    } do
+      fails("argument", "no pair has vertex 3", grundy.node_kayles, gapped)
+      fails("argument", "arc_kayles(pairs, n)", grundy.arc_kayles, gapped, { name = "gapped" })
+    end
+    local gapped = { { 1, 2 }, { 2, 4 } }
+    assert.same({ { 1, 2, 3, 4 } }, grundy.node_kayles(gapped, 4)():states())
+    assert.same({ { 1, 2, 4 } }, grundy.node_kayles(graph.read(gapped))():states())
+    assert.same({ { 1, 2, 4 } }, grundy.node_kayles "1-2,2-4"():states())
+    assert.same({ 3, 2 }, { grundy.node_kayles(gapped, 4):grundy(), grundy.node_kayles(graph.read(gapped)):grundy() })
   end)
 
   it("takes `play` last, and refuses a count or names that do not fit", function()
@@ -167,5 +221,22 @@ describe("a game on a graph", function()
     fails("argument", 'two vertices are named "a"', grundy.node_kayles, "Bw", { "a", "b", "a" })
     fails("argument", "edge 1 has vertex 0", grundy.node_kayles, { { 0, 1 } }, 2)
     fails("argument", "edge 2 is a loop", grundy.arc_kayles, { { 0, 1 }, { 1, 1 } })
+  end)
+end)
+
+describe("an argument too many", function()
+  it("is refused, unless it is the names that `read` gave with the graph", function()
+    local path = graph.path(3)
+    for _, name in ipairs { "canonical", "components", "edges" } do
+      fails("argument", "no colours or weights", graph[name], path, { 1, 2, 3 })
+      fails("argument", "too many", graph[name], path, (select(2, graph.read "a-b,b-c,c-a")))
+      assert.same({ graph[name](path) }, { graph[name](graph.read "a-b,b-c") })
+    end
+    fails("argument", "too many", graph.neighbours, path, 1, 2)
+    fails("argument", "too many", graph.without, path, { 1 }, 2)
+    fails("argument", "too many", graph.new, { { 1, 2 } }, 2, { "red", "blue" })
+    fails("argument", "too many", graph.petersen, 5, 2, 1)
+    fails("argument", "too many", graph.read, "1 2", 3)
+    fails("argument", "too many", grundy.node_kayles, path, 3, {}, {})
   end)
 end)

@@ -59,16 +59,25 @@ static int read_graph(gr_call *call) {
     return 2;
 }
 
-/* Pushes the graph of some edges, its order, and the edges' ends in two bytes each. */
+/* Pushes the graph of some edges, its order, the edges' ends in two bytes each, how many edges
+ * differ, and the least vertex that none has, if there is one. */
 static int push_joined(gr_call *call, const uint16_t *ends, size_t count, size_t order) {
     gr_matrix graph = {0};
     gr_edgeless(&call->task, &graph, order);
-    for (size_t i = 0; i + 1 < count; i += 2)
+    uint64_t used[GR_MAX_ROW_WORDS] = {0};
+    for (size_t i = 0; i + 1 < count; i += 2) {
         if (ends[i] != ends[i + 1]) gr_join(&graph, ends[i], ends[i + 1]);
+        gr_add(used, ends[i]), gr_add(used, ends[i + 1]);
+    }
     push_graph(call, &graph);
     lua_pushinteger(call->L, (lua_Integer)order);
     lua_pushlstring(call->L, (const char *)ends, count * sizeof *ends);
-    return 3;
+    lua_pushinteger(call->L, (lua_Integer)gr_size(graph.rows.items, order * graph.words) / 2);
+    size_t gap = 0;
+    while (gap < order && gr_has(used, gap)) gap++;
+    if (gap == order) return 4;
+    lua_pushinteger(call->L, (lua_Integer)gap + 1);
+    return 5;
 }
 
 /* graph_new(edges, order), where the order may be nil. */
@@ -80,8 +89,8 @@ static int new_graph(gr_call *call) {
     size_t count = 2 * lua_rawlen(L, 1);
     uint16_t *ends = gr_alloc(&call->task, &call->task.scratch, count, sizeof *ends);
     for (size_t i = 0; i < count; i += 2) {
-        if (lua_rawgeti(L, 1, (lua_Integer)i / 2 + 1) != LUA_TTABLE || lua_rawlen(L, -1) != 2)
-            return 0;
+        lua_rawgeti(L, 1, (lua_Integer)i / 2 + 1);
+        if (!is_list(L, lua_gettop(L)) || lua_rawlen(L, -1) != 2) return 0;
         size_t a = vertex_at(L, -1, 1), b = vertex_at(L, -1, 2), high = a > b ? a : b;
         if (high >= most || a == b) return 0;
         if (high >= order) order = high + 1;

@@ -4,8 +4,8 @@
 
 ---@class grundy.core
 ---@field graph_read fun(text: string): grundy.Graph6?, any the order, or what is wrong
----@field graph_new fun(edges: any, order: any): grundy.Graph6?, integer, string
----@field graph_join fun(ends: integer[], order: integer): grundy.Graph6, integer, string
+---@field graph_new fun(edges: any, order: any): grundy.Graph6?, integer, string, integer, integer?
+---@field graph_join fun(ends: integer[], order: integer): grundy.Graph6, integer, string, integer, integer?
 ---@field graph_edges fun(graph: any): integer[][], integer?
 ---@field graph_neighbours fun(graph: any, vertex: any): integer[]
 ---@field graph_without fun(graph: any, vertices: any): grundy.Graph6

@@ -90,6 +90,7 @@ static void join_all(gr_run *run, const int64_t *ends, size_t count, int64_t ord
 }
 
 GR_BUILTIN(new_graph) {
+    gr_require(run, !GR_ARGUMENT(2).tag);
     const gr_table *edges = list_in(run, GR_ARGUMENT(0));
     int64_t *ends = ends_in(run, edges), order = 0;
     for (size_t i = 0; i < 2 * (size_t)edges->size; i++) order = ends[i] > order ? ends[i] : order;
@@ -133,13 +134,14 @@ static gr_any read_text(gr_run *run, gr_any value) {
 
 GR_BUILTIN(read_graph) {
     gr_any input = GR_ARGUMENT(0);
-    gr_require(run, GR_IS_STRING(input) || !GR_ARGUMENT(1).tag);
+    gr_require(run, !GR_ARGUMENT(1).tag && !GR_ARGUMENT(2).tag);
     gr_any names =
         GR_IS_STRING(input) ? read_text(run, input) : read_pairs(run, list_in(run, input));
     return give_two(run, as_graph6(run, made_by(run)), names);
 }
 
 GR_BUILTIN(edges) {
+    gr_require(run, !GR_ARGUMENT(1).tag);
     const gr_matrix *graph = graph_in(run, GR_ARGUMENT(0));
     gr_any *pairs =
         gr_take_values(run, gr_size(graph->rows.items, graph->order * graph->words) / 2);
@@ -157,6 +159,7 @@ GR_BUILTIN(edges) {
 }
 
 GR_BUILTIN(neighbours) {
+    gr_require(run, !GR_ARGUMENT(2).tag);
     const gr_matrix *graph = graph_in(run, GR_ARGUMENT(0));
     const uint64_t *row = gr_row(graph, vertex_in(run, GR_ARGUMENT(1), graph->order));
     gr_any *items = gr_take_values(run, gr_size(row, graph->words));
@@ -180,6 +183,7 @@ GR_BUILTIN(without) {
 }
 
 GR_BUILTIN(components) {
+    gr_require(run, !GR_ARGUMENT(1).tag);
     const gr_matrix *graph = graph_in(run, GR_ARGUMENT(0));
     gr_any *items = gr_take_values(run, graph->order);
     uint64_t done[GR_MAX_ROW_WORDS];
@@ -191,6 +195,7 @@ GR_BUILTIN(components) {
 }
 
 GR_BUILTIN(canonical) {
+    gr_require(run, !GR_ARGUMENT(1).tag);
     const gr_matrix *graph = graph_in(run, GR_ARGUMENT(0));
     gr_canonical(task_of(run), &work_of(run)->labeller, graph, made_by(run));
     return give_made(run);

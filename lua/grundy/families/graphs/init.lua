@@ -3,6 +3,7 @@
 local check = require "grundy.support.check"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
+local formats = require "grundy.families.graphs.formats"
 local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local text = require "grundy.support.text"
@@ -35,32 +36,57 @@ local function refuse_surplus(name, surplus, advice)
   if surplus ~= nil then errors.argument(name, "%s is an argument too many; %s", text.brief(surplus), advice) end
 end
 
+--- The lists that `read` has returned, each with its graph.
+local NAMES = setmetatable({}, { __mode = "k" })
+
+--- After a graph may come only its names, as they do in `graph.edges(graph.read(text))`.
+---@param name string
+---@param given any
+---@param more any
+local function refuse_all_but_names(name, given, more)
+  if NAMES[more] == given then return end
+  order_of(name, given)
+  refuse_surplus(name, more, "it takes just a graph, with no colours or weights")
+end
+
+---@class grundy.ReadOptions
+---@field format? "edges"|"headed"|"counted"|"neighbours"|"matrix"|"graph6"|"sparse6"|"dimacs"
+
+local READING = { format = formats }
+
 --- A graph, and the list of its vertices' names.
----@param input string|grundy.State[][] a list of pairs, graph6, sparse6, DIMACS, or an edge to a line
----@param order? nil
+---@param input string|grundy.State[][] a list of pairs, or text
+---@param options? grundy.ReadOptions
+---@param more? nil
 ---@return grundy.Graph6
 ---@return grundy.State[] names
-function graph.read(input, order)
+function graph.read(input, options, more)
   if rawequal(input, graph) then order_of("read", input) end
-  if type(input) == "table" then refuse_surplus("read", order, "grundy.graph.new takes a number of vertices") end
-  local found = read("read", input)
-  return found.graph, found.names or vertices.numbers(found.order)
+  refuse_surplus("read", more or math.type(options) and options or nil, "grundy.graph.new takes a number of vertices")
+  local found = read("read", input, options ~= nil and check.fields("read", options, READING).format or nil)
+  local names = found.names or vertices.numbers(found.order)
+  NAMES[names] = found.graph
+  return found.graph, names
 end
 
 --- The graph with these edges.
 ---@param edges integer[][] pairs of vertices from 1 to `order`
 ---@param order? integer by default the largest vertex
+---@param more? nil
 ---@return grundy.Graph6
-function graph.new(edges, order)
+function graph.new(edges, order, more)
   if rawequal(edges, graph) then order_of("new", edges) end
+  if more ~= nil then refuse_surplus("new", more, "it takes the edges and the number of vertices") end
   return core.graph_new(edges, order) or vertices.numbered("new", edges, order).graph
 end
 
 --- The edges in order, each with its lesser end first, and the number of vertices.
 ---@param given grundy.Graph6
+---@param names? grundy.State[] from `read`
 ---@return integer[][]
 ---@return integer
-function graph.edges(given)
+function graph.edges(given, names)
+  if names ~= nil then refuse_all_but_names("edges", given, names) end
   local edges, order = core.graph_edges(given)
   return edges, order or order_of("edges", given)
 end
@@ -68,11 +94,13 @@ end
 --- The neighbours of a vertex, in order.
 ---@param given grundy.Graph6
 ---@param vertex integer
+---@param more? nil
 ---@return integer[]
-function graph.neighbours(given, vertex)
-  local found = core.graph_neighbours(given, vertex)
+function graph.neighbours(given, vertex, more)
+  local found = more == nil and core.graph_neighbours(given, vertex)
   if found then return found end
   local order = order_of("neighbours", given)
+  refuse_surplus("neighbours", more, "it takes a graph and one vertex")
   return core.graph_neighbours(given, vertices.checked("neighbours", "the vertex", vertex, order))
 end
 
@@ -82,20 +110,22 @@ end
 ---@param more? nil
 ---@return grundy.Graph6
 function graph.without(given, removed, more)
-  local rest = type(more) ~= "table" and core.graph_without(given, removed)
+  local rest = more == nil and core.graph_without(given, removed)
   if rest then return rest end
   local order, list = order_of("without", given), {}
   for i, vertex in ipairs(check.list("without", "the vertices to remove", removed)) do
     list[i] = vertices.checked("without", "a vertex to remove", vertex, order)
   end
-  refuse_surplus("without", type(more) == "table" and more or nil, "all the vertices go in one list")
+  refuse_surplus("without", more, "all the vertices go in one list")
   return core.graph_without(given, list)
 end
 
 --- The connected components, in the order of their least vertices.
 ---@param given grundy.Graph6
+---@param names? grundy.State[] from `read`
 ---@return grundy.Graph6[]
-function graph.components(given)
+function graph.components(given, names)
+  if names ~= nil then refuse_all_but_names("components", given, names) end
   local found = core.graph_components(given)
   if not found then order_of("components", given) end
   return found
@@ -106,8 +136,10 @@ local SHORT = 64
 
 --- One graph for all that are isomorphic to this one.
 ---@param given grundy.Graph6
+---@param names? grundy.State[] from `read`
 ---@return grundy.Graph6
-function graph.canonical(given)
+function graph.canonical(given, names)
+  if names ~= nil then refuse_all_but_names("canonical", given, names) end
   local is_long = type(given) == "string" and #given > SHORT
   local form = is_long and limits.run("canonical", nil, nil, core.graph_canonical, given) or core.graph_canonical(given)
   if not form then order_of("canonical", given) end
@@ -150,9 +182,11 @@ end
 --- inner vertex to the one `step` further on. With no arguments, the Petersen graph itself.
 ---@param spokes? integer
 ---@param step? integer
+---@param more? nil
 ---@return grundy.Graph6
-function graph.petersen(spokes, step)
+function graph.petersen(spokes, step, more)
   if rawequal(spokes, graph) then order_of("petersen", spokes) end
+  refuse_surplus("petersen", more, "it takes n and k")
   if spokes == nil and step == nil then spokes, step = 5, 2 end
   local found = core.graph_petersen(spokes, step)
   if found then return found end

@@ -5,6 +5,7 @@ local check = require "grundy.support.check"
 local core = require "grundy.core"
 local define = require "grundy.families.define"
 local errors = require "grundy.support.errors"
+local formats = require "grundy.families.graphs.formats"
 local layer_game = require "grundy.families.boards.layer"
 local lazy = require "grundy.support.lazy"
 local sets = require "grundy.families.boards.sets"
@@ -100,7 +101,7 @@ local function share(layer, free)
   return handle:is_idle() and handle or nil, graph_on(layer, free)
 end
 
---- Whether the input is pairs that number their vertices from 1, and so mean all up to the largest.
+--- Whether the input is pairs that number their vertices from 1, and so may have loops.
 ---@param input any
 ---@return boolean
 local function is_numbered(input)
@@ -132,18 +133,48 @@ local function checked_names(name, names, order)
   return copies
 end
 
+--- The least number that is missing among vertices which are all numbers from 0 or 1 up.
+---@param names? grundy.State[] with the numbers first, in order
+---@return integer?
+local function gap_among(names)
+  if not (names and math.type(names[#names]) and math.type(names[1]) and names[1] >= 0) then return nil end
+  for i, vertex in ipairs(names) do
+    local expected = math.min(names[1] --[[@as integer]], 1) + i - 1
+    if vertex ~= expected then return expected end
+  end
+end
+
+--- The graph of pairs whose vertices are 1 to `count`, or else just those that they name.
+---@param name string
+---@param edges table
+---@param count any
+---@return grundy.GivenGraph
+---@return boolean may_have_loops
+local function from_pairs(name, edges, count)
+  local graph, order, ends, _, gap = core.graph_new(edges, count)
+  local given, may_have_loops = { graph = graph, order = order, ends = ends }, false
+  if not graph then
+    may_have_loops = count ~= nil or is_numbered(edges)
+    given = may_have_loops and vertices.numbered(name, edges, count, true) or read(name, edges)
+    gap = given.gap or gap_among(given.names)
+  end
+  if gap and not count then
+    errors.argument(name, "no pair has vertex %d, which may be isolated or not there. To have it, number the vertices "
+      .. "from 1 and say how many there are, as in %s(pairs, n), or use DIMACS. To leave it out, write "
+      .. "%s(grundy.graph.read(pairs)), or give the edges as text, such as 1-2,2-4", gap, name, name)
+  end
+  return given, may_have_loops
+end
+
 ---@param name string
 ---@param input any
 ---@param count any the number of vertices, or their names
+---@param format? string
 ---@return grundy.GivenGraph
 ---@return boolean may_have_loops
-local function graph_from(name, input, count)
-  if type(input) == "table" then
-    local graph, order, ends = core.graph_new(input, count)
-    if graph then return { graph = graph, order = order, ends = ends }, false end
-    if count or is_numbered(input) then return vertices.numbered(name, input, count, true), true end
-  end
-  local given = read(name, input)
+local function graph_from(name, input, count, format)
+  if type(input) == "table" and not format then return from_pairs(name, input, count) end
+  local given = read(name, input, format)
   if type(count) == "table" then
     given.names = checked_names(name, count, given.order)
   elseif count and vertices.count(name, count) ~= given.order then
@@ -213,33 +244,37 @@ local function game_on(name, given, about, may_have_loops)
   })
 end
 
-local NOTHING_ABOUT = {}
+local NOTHING_ABOUT, READING = {}, { format = formats }
 
 ---@param name "node_kayles"|"arc_kayles"
 ---@param input any
 ---@param count any
 ---@param about any
+---@param more any
 ---@return grundy.Game
-local function new(name, input, count, about)
+local function new(name, input, count, about, more)
+  if more ~= nil then errors.argument(name, "%s is an argument too many", text.brief(more)) end
   if about == nil and type(count) == "table" and type(next(count)) == "string" then count, about = nil, count end
-  about = about == nil and NOTHING_ABOUT or check.fields(name, about, define.ABOUT)
-  local given, may_have_loops = graph_from(name, input, count)
+  about = about == nil and NOTHING_ABOUT or check.fields(name, about, define.ABOUT, READING)
+  local given, may_have_loops = graph_from(name, input, count, about.format)
   return game_on(name, given, about, may_have_loops)
 end
 
 --- A move deletes a vertex and its neighbours.
 ---@param input string|grundy.State[][] whatever `grundy.graph.read` takes
 ---@param count? integer|grundy.State[] for pairs from 1, the number of vertices; for text, their names
----@param about? grundy.About
+---@param about? grundy.About|grundy.ReadOptions
+---@param more? nil
 ---@return grundy.Game
-function kayles.node_kayles(input, count, about) return new("node_kayles", input, count, about) end
+function kayles.node_kayles(input, count, about, more) return new("node_kayles", input, count, about, more) end
 
 --- A move deletes both ends of an edge. A loop deletes its one vertex.
 ---@param input string|grundy.State[][] whatever `grundy.graph.read` takes
 ---@param count? integer|grundy.State[] for pairs from 1, the number of vertices; for text, their names
----@param about? grundy.About
+---@param about? grundy.About|grundy.ReadOptions
+---@param more? nil
 ---@return grundy.Game
-function kayles.arc_kayles(input, count, about) return new("arc_kayles", input, count, about) end
+function kayles.arc_kayles(input, count, about, more) return new("arc_kayles", input, count, about, more) end
 
 --- The Grundy value of a small graph in graph6 or sparse6, with no game made for it; nil for other text.
 --- It runs inside a query.

@@ -1,4 +1,5 @@
---- Cuts a line of an edge list into its fields.
+--- Cuts a line of a table into its fields.
+local vertices = require "grundy.families.graphs.vertices"
 
 --- What may open a stretch in which separators do not count, and a pattern for the whole stretch.
 local STRETCHES = { ["("] = "^%b()", ["["] = "^%b[]", ["{"] = "^%b{}", ['"'] = '^"[^"]*"', ["'"] = "^'[^']*'" }
@@ -43,29 +44,56 @@ local function separator_of(mask)
   return mask:find("[^%s,;] *\t") and "\t" or mask:match(";") or mask:match(",") or " "
 end
 
-local ARROWS = { ["-"] = true, ["--"] = true, ["->"] = true, ["<->"] = true, ["–"] = true, ["—"] = true }
+--- What stands for an edge between two words.
+local DASHES = { ["-"] = true, ["--"] = true, ["<->"] = true, ["–"] = true, ["—"] = true, ["↔"] = true }
 
---- The fields and their separator, which is " " for any spaces; or nil and a mark that is not closed.
---- Empty fields at the end are dropped, and so is a comment there.
+---@param mask string
+---@return boolean
+local function has_arrow(mask)
+  if not mask:find("[<>\xe2]") then return false end
+  mask = mask:gsub("<%-+>", "")
+  return (mask:find("[-=]>") or mask:find("<%-") or mask:find("→") or mask:find("←")) ~= nil
+end
+
+--- The mask of a line, without a comment at its end; or nil and a mark that is not closed.
+---@param line string
+---@return string?
+---@return string?
+local function mask_of(line)
+  local comment = line:match("^%s*%d+[%s,;]+%d[%d%s,;.]*()#") or line:find("%s[#%%]%f[%s\0]") or line:find("%s//%s")
+  local mask, mark = masked(line:sub(1, comment and comment - 1))
+  if not mask and comment then mask = masked(line) end
+  return mask, mark
+end
+
+--- The fields, their separator, and how many there were before empty ones at the end were dropped; or nil and what is
+--- wrong. The separator is " " for any spaces, and "-" if a dash joins the first two fields.
 ---@param line string
 ---@return string[]?
 ---@return string
+---@return integer?
 local function fields_of(line)
   local a, separator, b = line:match("^(%w+)([ \t,;])(%w+)$")
-  if a then return { a, b }, separator end
-  local comment = line:match("^%s*%d+[%s,;]+%d[%d%s,;.]*()[#%%]") or line:find("%s#%f[%s\0]")
-  local mask, mark = masked(line:sub(1, comment and comment - 1))
-  if not mask and comment then mask = masked(line) end
-  if not mask then return nil, mark --[[@as string]] end
-  mask = mask:sub(1, (mask:find("[^%s,;][%s,;]*$")) or 0)
+  if a then return { a, b }, separator, 2 end
+  local whole, mark = mask_of(line)
+  if not whole then return nil, ("has a %s that is not closed"):format(mark) end
+  if has_arrow(whole) then return nil, "has an arrow, but graphs here are not directed" end
+  local mask = whole:sub(1, (whole:find("[^%s,;][%s,;]*$")) or 0)
   separator = separator_of(mask)
   local fields = {}
   for first, after in (mask .. separator):gmatch(separator == " " and "()%S+()" or "()[^" .. separator .. "]*().") do
     fields[#fields + 1] = unquoted(trimmed(line:sub(first --[[@as integer]], after - 1)))
+    if #fields > vertices.MOST + 1 then return nil, ("goes past the limit of %d vertices"):format(vertices.MOST) end
   end
+  local width = #fields + (separator == " " and 0 or select(2, whole:sub(#mask + 1):gsub(separator, "")))
   while fields[#fields] == "" do fields[#fields] = nil end
-  if separator == " " and ARROWS[fields[2]] then table.remove(fields, 2) end
-  return fields, separator
+  if separator == " " and DASHES[fields[2]] then
+    table.remove(fields, 2)
+    return fields, "-", #fields
+  end
+  a, b = mask:match("^%s*(%w+)%-%-?(%w+)$")
+  if a then return { a, b }, "-", 2 end
+  return fields, separator, width
 end
 
 return fields_of
