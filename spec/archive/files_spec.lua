@@ -1,5 +1,7 @@
 -- Files that are no good, merges, and processes that end badly.
 local command = require "spec.support.command"
+local Database = require "grundy.archive.database"
+local File = require "grundy.archive.file"
 local grundy = require "grundy"
 local helpers = require "spec.support.helpers"
 local limits = require "grundy.support.limits"
@@ -38,6 +40,7 @@ describe("a store's file", function()
 
   it("is refused and left alone if it is something else, or from a later version", function()
     is_refused("nor any SQLite database", copy "my thesis")
+    is_refused("nor any SQLite database", copy "x")
     is_refused("cut short", copy(good:sub(1, 50)))
     is_refused("damaged", copy(good:sub(1, #good // 2)))
     for statements, fragment in pairs {
@@ -107,6 +110,68 @@ describe("a store's file", function()
       .. "CREATE TRIGGER t AFTER INSERT ON answers BEGIN INSERT INTO log VALUES (1); END")
     assert.equal(2, cram():grundy("1x4", { store = path }))
     assert.equal("3|0\n", stores.sql(path, "SELECT count(*), (SELECT count(*) FROM log) FROM answers"))
+  end)
+
+  it("may hold tables of a user's own, whatever they need", function()
+    for _, statements in ipairs {
+      "CREATE TABLE notes (b TEXT CHECK (json_valid(b))); INSERT INTO notes VALUES ('[]')",
+      "CREATE TABLE notes (b, c AS (json_extract(b, '$[0]')) NOT NULL); INSERT INTO notes VALUES ('[1]')",
+      "CREATE TABLE notes (b CHECK (b REGEXP 'a')); CREATE INDEX i ON notes (sha3(b)); INSERT INTO notes VALUES ('a')",
+      "CREATE TABLE notes (b TEXT COLLATE uint UNIQUE); INSERT INTO notes VALUES ('a1'), ('a2')",
+      "CREATE TABLE notes (b CHECK (b > 0)); PRAGMA ignore_check_constraints = ON; INSERT INTO notes VALUES (0)",
+      "CREATE VIRTUAL TABLE notes USING fts5 (b); INSERT INTO notes VALUES ('a')",
+      "CREATE VIEW notes AS SELECT json_array(name) FROM games; CREATE INDEX i ON answers (json_valid(state)); ANALYZE",
+    } do
+      local path = copy()
+      stores.sql(path, statements)
+      assert.equal(2, cram():grundy("1x4", { store = path }), statements)
+      merging(copy "", path)
+      assert.equal("3\n", stores.sql(path, "SELECT count(*) FROM answers"))
+    end
+    local path = copy()
+    stores.sql(path, "CREATE TABLE notes (b); PRAGMA writable_schema = ON; UPDATE sqlite_master SET rootpage = "
+      .. "(SELECT rootpage FROM sqlite_master WHERE name = 'sqlite_autoindex_samples_1') "
+      .. "WHERE name = 'sqlite_autoindex_answers_1'")
+    is_refused("damaged", path)
+  end)
+
+  it("keeps its locks when the process opens it again, and waits for the disk", function()
+    local path = copy()
+    local file <close> = File.open(path, true)
+    assert.equal(3, file.database:run("PRAGMA synchronous")[1].synchronous)
+    file.database:transaction(function()
+      Database.open(path, false):close()
+      assert.is_true(Database.is_store(path))
+      command.has("locked", (helpers.shell(("sqlite3 %s 'SELECT count(*) FROM games'"):format(path))))
+    end)
+  end)
+
+  it("is said to be gone if it is deleted or replaced during a search", function()
+    for _, change in ipairs { os.remove, function(path) os.rename(copy(), path) end } do
+      local path = copy()
+      helpers.fails("store", "was deleted, moved or replaced", grundy.tabulate, 1, function(n)
+        if n == 1 then change(path) end
+        return cram()("1x" .. n + 4)
+      end, { store = path })
+    end
+  end)
+
+  it("is never replaced by a certificate or a table", function()
+    local path, values = copy(), grundy.code("0.77"):tabulate(3)
+    helpers.shell(("ln %s %s.hard; ln -s %s %s.soft; ln -s %s.new %s.ahead"):format(path, path, path, path, path, path))
+    for _, name in ipairs { path, path .. ".hard", path .. ".soft", path:gsub("/", "/./") .. "-journal" } do
+      helpers.fails("argument", "store", cram()("2x2").certify, cram() "2x2", name)
+      helpers.fails("argument", "store", values.save, values, name, "csv")
+    end
+    assert(good == command.read(path), "the file has changed")
+    for _, name in ipairs { path .. ".new", path .. ".ahead", path .. ".new-journal" } do
+      helpers.fails("argument", "store", cram()("2x2").certify, cram() "2x2", name, { store = path .. ".new" })
+      local _ <close> = setmetatable({}, { __close = function() grundy.configure { store = false } end })
+      grundy.configure { store = path .. ".ahead" }
+      helpers.fails("argument", "store", values.save, values, name, "csv")
+    end
+    assert.is_nil(io.open(path .. ".new"))
+    assert.is_true(values:save(copy "an older table", "csv"))
   end)
 
   it("may have any name, and holds a game's name as text", function()

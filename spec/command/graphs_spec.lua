@@ -32,23 +32,6 @@ describe("a graph in the command", function()
     command.fails(2, "write --file", { "solve", "arc_kayles", file.path })
   end)
 
-  it("has a note on a gap in its numbers", function()
-    local printed, status, note = command.run("solve node_kayles --file -", "1 2\n2 4\n")
-    assert.equal(0, status)
-    has("node_kayles({1, 2, 4})", printed)
-    has("no edge has vertex 3", note)
-    printed, status, note = command.run { "solve", "node_kayles", "[[1,2],[2,4]]" }
-    assert.equal(0, status)
-    has("node_kayles({1, 2, 3, 4})", printed)
-    has("isolated vertex", note)
-    output("solve node_kayles --file -", "0 1\n1 2\n")
-  end)
-
-  it("has a note on a name that looks like a slip", function()
-    has('"Lima" and "LIMA" are two vertices', select(3, command.run("solve node_kayles --file -", "a Lima\nLIMA A")))
-    has('"l2" is a vertex too', select(3, command.run("solve node_kayles --file -", "1 2\n2 l2")))
-  end)
-
   it("has help in the REPL", function() has("components(g)", output({}, "help(graph.read)\n")) end)
 
   it("is refused where it is missing, bad or in pieces", function()

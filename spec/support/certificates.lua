@@ -232,12 +232,11 @@ function FAMILIES.staircase(size)
   end
 end
 
-function FAMILIES.node_kayles(size)
-  return with_subsets(grundy.node_kayles(random(2) == 1 and random_pairs(size, 2 * size) or random_graph(size)))
-end
-
-function FAMILIES.arc_kayles(size)
-  return with_subsets(grundy.arc_kayles(random(2) == 1 and random_pairs(size, 2 * size) or random_graph(size)))
+for _, name in ipairs { "node_kayles", "arc_kayles" } do
+  FAMILIES[name] = function(size)
+    return with_subsets(random(2) == 1 and grundy[name](random_pairs(size, 2 * size), size)
+      or grundy[name](random_graph(size)))
+  end
 end
 
 function FAMILIES.poset(size)

@@ -46,7 +46,8 @@ static database *check_open(lua_State *L) {
     return self;
 }
 
-/* open(path, creates): a database in which nothing that the file holds is ever run. */
+/* open(path, creates): a database whose triggers and views are never run. Its schema is trusted to
+ * call SQLite's own functions, or a user's table that did so would make the file unreadable. */
 static int open_database(lua_State *L) {
     const char *path = luaL_checkstring(L, 1);
     int flags = SQLITE_OPEN_READWRITE | (lua_toboolean(L, 2) ? SQLITE_OPEN_CREATE : 0);
@@ -58,7 +59,7 @@ static int open_database(lua_State *L) {
     if (sqlite3_open_v2(path, &self->connection, flags, NULL))
         return push_failure(L, self->connection);
     sqlite3_db_config(self->connection, SQLITE_DBCONFIG_DEFENSIVE, 1, NULL);
-    sqlite3_db_config(self->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
+    sqlite3_db_config(self->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 1, NULL);
     sqlite3_db_config(self->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(self->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
     sqlite3_busy_timeout(self->connection, MILLISECONDS_OF_PATIENCE);
@@ -132,8 +133,36 @@ static int is_writable(lua_State *L) {
     return 1;
 }
 
+/* database:header(): the first 100 bytes, or fewer, as they are before any statement has run; or
+ * nil. They are read through SQLite, since to close a descriptor of our own would drop every lock
+ * that the process has on the file. */
+static int read_header(lua_State *L) {
+    sqlite3_file *file = NULL;
+    sqlite3_int64 size;
+    char header[100];
+    sqlite3_file_control(check_open(L)->connection, "main", SQLITE_FCNTL_FILE_POINTER,
+                         (void *)&file);
+    if (!file || !file->pMethods || file->pMethods->xFileSize(file, &size)) return 0;
+    int length = size < (int)sizeof header ? (int)size : (int)sizeof header;
+    /* SQLite takes a file of one byte for an empty one. */
+    bool is_read = !file->pMethods->xRead(file, header, length ? length : 1, 0);
+    if (length && !is_read) return 0;
+    lua_pushlstring(L, header, (size_t)(length ? length : is_read));
+    return 1;
+}
+
+/* database:has_moved(): whether its path no longer leads to the file that was opened. */
+static int has_moved(lua_State *L) {
+    int moved = 0;
+    sqlite3_file_control(check_open(L)->connection, "main", SQLITE_FCNTL_HAS_MOVED, &moved);
+    lua_pushboolean(L, moved);
+    return 1;
+}
+
 __attribute__((visibility("default"))) int luaopen_grundy_archive_sqlite(lua_State *L) {
     static const luaL_Reg methods[] = {{"run", run},
+                                       {"header", read_header},
+                                       {"has_moved", has_moved},
                                        {"is_writable", is_writable},
                                        {"close", close_database},
                                        {"__gc", close_database},

@@ -72,7 +72,14 @@ static int set_keeper(lua_State *L) {
     return 0;
 }
 
+/* deadline(): when the running query is out of time, by the clock of `now`. For a process that a
+ * signal is ending, that is past. */
+static int deadline(lua_State *L) {
+    lua_pushnumber(L, fatal_signal ? -INFINITY : gr_engine_of(L)->scope.deadline);
+    return 1;
+}
+
 void gr_open_keeper(lua_State *L) {
-    static const luaL_Reg plain[] = {{"set_keeper", set_keeper}, {NULL, NULL}};
+    static const luaL_Reg plain[] = {{"set_keeper", set_keeper}, {"deadline", deadline}, {NULL, NULL}};
     gr_add_plain_functions(L, plain);
 }

@@ -5,8 +5,10 @@ local open_sqlite = require "grundy.archive.sqlite"
 
 ---@class grundy.Database
 ---@field path string as the user gave it
----@field while_waiting? fun() is called now and then during a wait, and may end it with an error
+---@field deadline? number of the query whose results it keeps, which may have ended before the last save
+---@field while_waiting? fun() is called during a wait, and may end it with an error; a save has none
 ---@field _connection grundy.Sqlite
+---@field _wait? { since: number, cause: string } a save's wait that was cut short, and by what kind of error
 local Database = {}
 Database.__index = Database
 
@@ -20,6 +22,9 @@ local IS_DAMAGE = { [ERROR] = true, [CORRUPT] = true, [TOO_BIG] = true, [CONSTRA
 --- A merge of large stores may hold the lock this long.
 local MOST_MINUTES_LOCKED = 30
 
+--- A save waits this long even when its time is up, so that it is not lost to another process's.
+local SECONDS_OF_GRACE = 2
+
 ---@param format string of what follows the path
 ---@param ... any
 function Database:fail(format, ...) error(errors.new("store", self.path .. " " .. format:format(...)), 0) end
@@ -28,18 +33,33 @@ function Database:fail(format, ...) error(errors.new("store", self.path .. " " .
 ---@param ... any
 function Database:damaged(format, ...) self:fail("is a damaged store: %s", format:format(...)) end
 
---- Looks at a file before SQLite does, which might tidy up someone else's database.
+--- To SQLite, some relative paths are no files at all, such as ":memory:".
+---@param path string
+---@param creates boolean
+---@return grundy.Sqlite?
+---@return integer code
+---@return string problem
+local function connect(path, creates) return open_sqlite(path:find("^/") and path or "./" .. path, creates) end
+
+local MAGIC = "SQLite format 3\0"
+
+--- Whether there is a store at a path, of any version and however damaged past its header.
+---@param path string
+---@return boolean
+function Database.is_store(path)
+  local connection = core.file_kind(path) == "regular" and connect(path, false)
+  if not connection then return false end
+  local header = connection:header() or ""
+  connection:close()
+  return header:sub(1, #MAGIC) == MAGIC and header:sub(69, 72) == (">I4"):pack(Database.APPLICATION)
+end
+
+--- Looks at the file before any statement does, which might tidy up someone else's database.
 ---@param self grundy.Database
----@param must_exist boolean
-local function check_header(self, must_exist)
-  local kind = core.file_kind(self.path)
-  if not (kind or must_exist) then return end
-  if kind == "special" then self:fail "is not a store, nor any ordinary file" end
-  local file <close>, problem = io.open(self.path, "rb")
-  if not file then self:fail("cannot be read: %s", assert(problem):match("[^:]*$"):sub(2)) end
-  local header = assert(file):read(100)
-  if not header then return end
-  if header:sub(1, 16) ~= "SQLite format 3\0" then self:fail "is not a store, nor any SQLite database" end
+local function check_header(self)
+  local header = self._connection:header() or self:fail "cannot be read" --[[@as string]]
+  if header == "" then return end
+  if header:sub(1, #MAGIC) ~= MAGIC then self:fail "is not a store, nor any SQLite database" end
   if #header < 100 then self:damaged "it is cut short" end
   local version, application = (">I4xxxxI4"):unpack(header, 61)
   if application ~= Database.APPLICATION then self:fail "is not a store, but the database of some other program" end
@@ -56,37 +76,63 @@ end
 ---@return grundy.Database
 function Database.open(path, writes)
   local self = setmetatable({ path = path }, Database)
-  check_header(self, not writes)
-  -- To SQLite, some relative paths are no files at all, such as ":memory:".
-  local connection, _, problem = open_sqlite(path:find("^/") and path or "./" .. path, writes)
+  local kind = core.file_kind(path)
+  if kind == "special" then self:fail "is not a store, nor any ordinary file" end
+  local connection, _, problem = connect(path, writes)
+  if not connection and (kind or not writes) then self:fail("cannot be read: %s", problem) end
   if not connection then
-    self:fail("cannot be opened as a store: %s%s", problem, writes and "; its folder must exist and be writable" or "")
+    self:fail("cannot be opened as a store: %s; its folder must exist and be writable", problem)
   end
   self._connection = assert(connection)
+  local is_fit = false
+  local _ <close> = setmetatable({}, { __close = function() return is_fit or self:close() end })
+  check_header(self)
   if writes and not self._connection:is_writable() then
-    self:close()
     self:fail "cannot be used as a store, since it or its folder is read-only"
   end
+  is_fit = true
   return self
 end
 
 function Database:close() self._connection:close() end
+
+--- Ends a save's wait for a lock once its query is out of time. If Ctrl-C or the limit has cut one wait short, the
+--- save that ends the query does not begin another.
+---@param self grundy.Database
+---@param cut_short? { since: number, cause: string }
+local function attend_save(self, cut_short)
+  local now = core.now()
+  self._wait = self._wait or { since = now, cause = "interrupt" }
+  local wait = self._wait --[[@as table]]
+  local is_late = now >= math.min(self.deadline or math.huge, core.deadline())
+  if is_late and not cut_short then wait.cause = "time" end
+  if not (is_late or cut_short) or now < wait.since + SECONDS_OF_GRACE then return end
+  error(errors.new(wait.cause, ("%s: %s is locked by another connection, so the latest results are not saved%s"):format(
+    wait.cause == "time" and "out of time" or "interrupted", self.path,
+    wait.cause == "time" and " (the limit `seconds`)" or "")), 0)
+end
 
 --- Runs a statement and returns its rows. While another process has the file locked, it waits.
 ---@param sql string
 ---@param ... string|integer
 ---@return table[]
 function Database:run(sql, ...)
-  local deadline
+  local cut_short, patience = self._wait, nil
   while true do
     local rows, code, problem = self._connection:run(sql, ...)
-    if rows then return rows end
+    if rows then
+      self._wait = nil
+      return rows
+    end
     if code == NO_MEMORY then error(errors.new("memory", "out of memory: SQLite has no more"), 0) end
+    if self._connection:has_moved() then
+      self:fail "was deleted, moved or replaced while it was in use, so the latest results are not saved"
+    end
     if IS_DAMAGE[code] then self:damaged("%s", problem) end
     if code ~= BUSY then self:fail("cannot be used as a store: %s", problem) end
-    deadline = deadline or core.now() + 60 * MOST_MINUTES_LOCKED
-    if core.now() > deadline then self:fail("has been locked for %d minutes", MOST_MINUTES_LOCKED) end
-    if self.while_waiting then self.while_waiting() end
+    patience = patience or core.now() + 60 * MOST_MINUTES_LOCKED
+    if core.now() > patience then self:fail("has been locked for %d minutes", MOST_MINUTES_LOCKED) end
+    if self.while_waiting then self.while_waiting() else attend_save(self, cut_short) end
   end
 end
 

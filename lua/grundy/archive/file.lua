@@ -247,11 +247,21 @@ end
 ---@field facts integer
 ---@field heaps integer
 
+--- Users' tables are left out, since they may need functions or collations that only their own programs have.
+---@param database grundy.Database
+local function check_integrity(database)
+  local ours = "'" .. table.concat(File.TABLES, "', '") .. "'"
+  local has_more = database:run(("SELECT 1 FROM sqlite_master WHERE tbl_name NOT IN (%s) LIMIT 1"):format(ours))[1]
+  for _, table_or_most_faults in ipairs(has_more and File.TABLES or { 1 }) do
+    local verdict = database:run(("PRAGMA integrity_check(%s)"):format(table_or_most_faults))[1].integrity_check
+    if verdict ~= "ok" then database:damaged("%s", text.one_line(verdict:match("[^\n]*$"))) end
+  end
+end
+
 --- Checks the whole file, and returns how much it has of each game.
 ---@return grundy.Holding[]
 function File:survey()
-  local verdict = self.database:run("PRAGMA integrity_check(1)")[1].integrity_check
-  if verdict ~= "ok" then self.database:damaged("%s", text.one_line(verdict:match("[^\n]*$"))) end
+  check_integrity(self.database)
   local list, holdings = {}, {}
   for _, name in ipairs(File.TABLES) do
     for row in self:each(name) do
@@ -276,6 +286,8 @@ end
 local function prepare(database, writes)
   local function is_empty() return database:run("PRAGMA application_id")[1].application_id == 0 end
   database:run "PRAGMA cell_size_check = ON"
+  -- A commit is the deletion of the journal, and only this setting waits for that to reach the disk.
+  database:run "PRAGMA synchronous = EXTRA"
   if is_empty() and not writes then
     for _, name in ipairs(File.TABLES) do database:run((LAYOUTS[name].create:gsub("TABLE", "TEMP TABLE"))) end
     return

@@ -20,7 +20,8 @@ local function session_alone()
   local keeping = limits.keeping --[[@as grundy.Keeping]]
   if not keeping.session then
     local _ <close> = limits.pause_keeping()
-    keeping.session = Session.open(keeping.path)
+    local session = Session.open(keeping.path)
+    keeping.session, session.file.database.deadline = session, keeping.deadline
   end
   return keeping.session --[[@as grundy.Session]], limits.pause_keeping()
 end

@@ -12,6 +12,7 @@ local text = require "grundy.support.text"
 local audit = lazy "grundy.reports.audit"
 local certify = lazy "grundy.reports.certificates.certify"
 local claims = lazy "grundy.reports.claims"
+local destination = lazy "grundy.archive.destination"
 local dot = lazy "grundy.reports.dot"
 local explain = lazy "grundy.reports.explain"
 local formats = lazy "grundy.reports.formats"
@@ -131,6 +132,7 @@ end
 function table_methods:save(path, format, look)
   check.self("save", self, Table)
   output.check_path("save", path)
+  destination("save", path)
   local document = formats.document(self, "save", format, look, path)
   output.replace(path, function(file) formats.write(document, file, path) end)
   return true

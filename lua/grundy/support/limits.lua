@@ -9,6 +9,7 @@ local limits = {}
 --- A query's store. Its session is opened by the first question that can use it.
 ---@class grundy.Keeping
 ---@field path string
+---@field deadline? number of the query, which its last save comes after
 ---@field session? { close: fun(self: any) }
 ---@field outer? grundy.Keeping|false
 
@@ -204,7 +205,8 @@ function limits.run(name, options, more, body, ...)
   local outer = limits.keeping
   local path = options.store or outer == nil and defaults.store
   local keeping <close> = path and not (outer and outer.path == path)
-    and setmetatable({ path = path, outer = outer }, Keeping) or nil
+    and setmetatable({ path = path, outer = outer, deadline = core.now() + (options.seconds or defaults.seconds) },
+      Keeping) or nil
   local _ <close> = keeping -- twice, since Ctrl-C may cut the first save short
   if keeping then set_keeping(keeping) end
   return finish(core.run(

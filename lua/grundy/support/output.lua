@@ -19,7 +19,7 @@ end
 --- The path at the end of a chain of symbolic links, whether or not a file is there.
 ---@param path string
 ---@return string
-local function behind_links(path)
+function output.behind_links(path)
   for _ = 1, MOST_LINKS do
     local target = core.read_link(path)
     if not target then break end
@@ -39,8 +39,8 @@ local function split(path) return path:match("^.*/") or "./", path:match("[^/]*$
 ---@return boolean
 function output.is_same_file(a, b)
   if core.is_same_file(a, b) then return true end
-  local folder, name = split(behind_links(a))
-  local other_folder, other_name = split(behind_links(b))
+  local folder, name = split(output.behind_links(a))
+  local other_folder, other_name = split(output.behind_links(b))
   return name == other_name and core.is_same_file(folder, other_folder)
 end
 
@@ -69,7 +69,7 @@ function output.replace(path, write)
   if kind == "stdout" or kind == "stderr" then return write(io[kind]) end
   if kind == "special" or path:find("^/dev/fd/") or path:find("^/proc/") then return write_to(path, "ab") end
 
-  local target = behind_links(path)
+  local target = output.behind_links(path)
   local folder = split(target)
   for attempt = 1, math.maxinteger do
     local name = ("%s.grundy-%d.tmp"):format(folder, attempt)

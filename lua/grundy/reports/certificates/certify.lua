@@ -1,6 +1,7 @@
 --- `p:certify`: solves a position, and writes the certificate.
 local boards = require "grundy.reports.certificates.boards"
 local core = require "grundy.core"
+local destination = require "grundy.archive.destination"
 local errors = require "grundy.support.errors"
 local limits = require "grundy.support.limits"
 local normal = require "grundy.engine.conventions.normal"
@@ -55,6 +56,7 @@ end
 ---@param path string
 ---@param options grundy.CertifyOptions
 local function certify(position, path, options)
+  destination("certify", path)
   local parts, positions = stated_parts(position), {}
   local rules = parts[1].rules
   local kind = rules.backend.recipe.kind
