@@ -127,6 +127,18 @@ describe("a bug in the solver", function()
     refused("move 2 leaves the same value", proof, game)
   end)
 
+  it("leaves no proof of a staircase, if it gives the whole the value of a smaller one", function()
+    for top = 1, 5 do
+      for middle = 0, top do
+        local game, smaller = grundy.staircase { poisoned = { { 1, 1 } } }, { top, middle, math.min(middle, 2) }
+        local backend = Game.rules(game).backend
+        local locate, is_wrong = backend.locate, game:grundy "3x5" ~= game:grundy(smaller)
+        function backend:locate(lengths) return locate(self, lengths[3] == 5 and smaller or lengths) end
+        if is_wrong then helpers.fails("argument", "do not fit", certificates.of, game "3x5", { value = true }) end
+      end
+    end
+  end)
+
   it("leaves no proof, if its values contradict each other", function()
     local game = grundy.code "0.77"
     local backend = Game.rules(game).backend

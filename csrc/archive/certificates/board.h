@@ -64,25 +64,6 @@ GR_SPECIALISED size_t gr_keep_legal(const gr_board *board, const uint64_t *set,
     return kept;
 }
 
-/* The same for the *nibbles* among legal moves, which take just one cell of the set. */
-GR_SPECIALISED size_t gr_keep_nibbles(const gr_board *board, const uint64_t *set,
-                                      const uint32_t *moves, size_t count, uint32_t *nibbles,
-                                      size_t words) {
-    size_t kept = 0;
-    for (size_t n = 0; n < count; n++) {
-        const uint64_t *takes = gr_move_takes(board, nibbles[kept] = moves[n], words);
-        uint64_t beyond_first = 0, before = 0;
-#pragma GCC unroll 2
-        for (size_t i = 0; i < words; i++) {
-            uint64_t taken = set[i] & takes[i];
-            beyond_first |= taken & (taken - !before);
-            before |= taken;
-        }
-        kept += !beyond_first;
-    }
-    return kept;
-}
-
 /* Writes the parts of a set one after another, and returns their number. Its legal moves are
  * `moves`, which are spoilt. */
 GR_SPECIALISED size_t gr_split_board(const gr_board *board, uint32_t *moves, size_t count,
@@ -102,8 +83,8 @@ GR_SPECIALISED size_t gr_split_board(const gr_board *board, uint32_t *moves, siz
                 for (size_t i = 0; i < words; i++)
                     part[i] |= takes[i] & unplaced[i] & -(uint64_t)joins;
                 count += !joins;
-                if (gr_same_key(part, unplaced, words)) count = before = 0;
             }
+            if (gr_same_key(part, unplaced, words)) count = before = 0;
         }
         for (size_t i = 0; i < words; i++) unplaced[i] ^= part[i];
         gr_copy_key(parts + words * found++, part, words);

@@ -10,9 +10,6 @@
 
 #define UNKNOWN UINT32_MAX
 
-/* Marks the value of a set in `proved` if all of its options are proved too. */
-#define WITH_ALL_OPTIONS ((uint32_t)1 << 31)
-
 /* Replies are remembered for the values below this. */
 enum { REMEMBERED_VALUES = 16 };
 
@@ -20,16 +17,14 @@ enum { REMEMBERED_VALUES = 16 };
  */
 typedef struct {
     bool is_started;
-    bool inherits, has_inherited, has_replies;
     uint32_t value, cursor;
     size_t first, count;
 } goal;
 
 /* How an option was refuted. */
 typedef struct {
-    uint32_t reply;    /* or GR_NO_MOVE */
-    uint32_t own;      /* its value, if that was proved by then; else UNKNOWN */
-    bool is_inherited; /* it is known to be proved, without a look */
+    uint32_t reply; /* or GR_NO_MOVE */
+    uint32_t own;   /* its value, if that was proved by then; else UNKNOWN */
 } answer;
 
 typedef struct {
@@ -93,7 +88,7 @@ static inline double difficulty_of(const prover *self, const uint64_t *set) {
 }
 
 GR_SPECIALISED uint32_t proved_value(const prover *self, const uint64_t *set, size_t words) {
-    return (gr_store_get(&self->proved, set, words) & ~WITH_ALL_OPTIONS) - 1;
+    return gr_store_get(&self->proved, set, words) - 1;
 }
 
 static inline void conclude(prover *self, const uint64_t *set, size_t argument, const char *lemma,

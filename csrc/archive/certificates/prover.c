@@ -162,52 +162,13 @@ GR_SPECIALISED void start(prover *self, const uint64_t *set, size_t words) {
     }
     if (value == UNKNOWN) value = searched_value(self, set);
     if (value > moves.count) self->job->give_up(task);
-    /* Such a set would have nearly all of its options proved anyway. */
-    bool inherits = value && !self->job->worker->rules->prefers_pruning;
-    self->goals.items[self->goals.count - 1] = (goal){.is_started = true,
-                                                      .inherits = inherits,
-                                                      .value = value,
-                                                      .first = first,
-                                                      .count = moves.count};
+    self->goals.items[self->goals.count - 1] = (goal){true, value, 0, first, moves.count};
     self->legal.count = self->answers.count = first + moves.count;
     for (size_t n = 0; n < moves.count; n++) {
-        self->answers.items[first + n] = (answer){GR_NO_MOVE, UNKNOWN, false};
-        if (inherits) continue;
+        self->answers.items[first + n] = (answer){GR_NO_MOVE, UNKNOWN};
         gr_play(self->board, set, legal[n], other, words);
         gr_store_prefetch(&self->proved, other, words);
     }
-}
-
-/* If a move takes a cell that it does not need, it leaves an option of the set without that cell.
- * So where such sets have all their options proved, this one inherits most of its own. Returns
- * false if it has made goals. */
-GR_SPECIALISED bool inherit(prover *self, const uint64_t *set, move_list moves, answer *answers,
-                            size_t words) {
-    const gr_board board = *self->board;
-    uint32_t *nibbles = self->candidates;
-    size_t count = gr_keep_nibbles(&board, set, moves.items, moves.count, nibbles, words);
-    gr_cell_set left, covered;
-    gr_empty(covered, words);
-    for (size_t n = 0; n < count; n++) {
-        gr_play(&board, set, nibbles[n], left, words);
-        gr_store_prefetch(&self->proved, left, words);
-    }
-    for (size_t n = 0; n < count; n++) {
-        gr_play(&board, set, nibbles[n], left, words);
-        uint32_t known = gr_store_get(&self->proved, left, words);
-        if (!known && demand(self, left, moves, words) == UNKNOWN) return false;
-        if (!(known & WITH_ALL_OPTIONS)) continue;
-        for (size_t i = 0; i < words; i++) covered[i] |= set[i] ^ left[i];
-    }
-    for (size_t n = 0; n < moves.count; n++) {
-        const uint64_t *needs = gr_move_needs(&board, moves.items[n], words),
-                       *takes = gr_move_takes(&board, moves.items[n], words);
-        uint64_t unneeded = 0;
-        for (size_t i = 0; i < words; i++) unneeded |= covered[i] & takes[i] & ~needs[i];
-        answers[n].is_inherited = unneeded;
-    }
-    gr_work(self->task, 10 * moves.count);
-    return true;
 }
 
 /* Sees to it that each value below the goal's is that of an option which has no reply. */
@@ -248,21 +209,16 @@ GR_SPECIALISED void advance(prover *self, const uint64_t *set, size_t words) {
     goal top = self->goals.items[index];
     move_list moves = {self->legal.items + top.first, top.count};
     answer *answers = self->answers.items + top.first;
-    if (top.inherits && !top.has_inherited && !inherit(self, set, moves, answers, words)) return;
-    top.has_inherited = true;
     for (; top.cursor < top.count; top.cursor++) {
-        if (answers[top.cursor].is_inherited) continue;
         gr_cell_set left;
         gr_play(self->board, set, moves.items[top.cursor], left, words);
         if (!refute(self, left, moves, top.value, &answers[top.cursor], words)) break;
-        top.has_replies |= answers[top.cursor].reply != GR_NO_MOVE;
     }
     gr_work(self->task, 20 * (size_t)(top.cursor - self->goals.items[index].cursor));
-    self->goals.items[index] = top;
-    if (top.cursor < top.count) return;
-    if ((top.has_replies || !top.inherits) && !has_lesser_values(self, set, &top, words)) return;
-    conclude(self, set, top.value, "value", top.value | (top.has_replies ? 0 : WITH_ALL_OPTIONS));
-    for (size_t n = 0; n < top.count && top.has_replies; n++) {
+    self->goals.items[index].cursor = top.cursor;
+    if (top.cursor < top.count || !has_lesser_values(self, set, &top, words)) return;
+    conclude(self, set, top.value, "value", top.value);
+    for (size_t n = 0; n < top.count; n++) {
         if (answers[n].reply == GR_NO_MOVE) continue;
         gr_put_number(&self->lines, ' ', moves.items[n]);
         gr_put_number(&self->lines, ':', answers[n].reply);
@@ -301,7 +257,7 @@ uint32_t gr_prove(gr_proof_job *job, int64_t other_than) {
     gr_find_motions(task, &job->board, !job->is_rigid, &self.motions);
 
     move_list all = {self.all_moves, count};
-    answer given = {GR_NO_MOVE, UNKNOWN, false};
+    answer given = {GR_NO_MOVE, UNKNOWN};
     while (other_than < 0 ? demand(&self, job->start, all, words) == UNKNOWN
                           : !refute(&self, job->start, all, (uint32_t)other_than, &given, words)) {
         if (words == 1)
