@@ -719,6 +719,13 @@ int main(int count, char **arguments) {
     checker *c = &state;
     c->file = count == 1 ? stdin : count == 2 ? fopen(arguments[1], "rb") : NULL;
     if (!c->file) host_refuse(NULL, "name one file that can be read, or use standard input");
+    int first = getc(c->file); /* an editor may have added a byte order mark */
+    char rest[2];
+    if (first == 0xef)
+        REQUIRE(fread(rest, 1, 2, c->file) == 2 && !memcmp(rest, "\xbb\xbf", 2),
+                "byte 239 is not plain text");
+    else
+        ungetc(first, c->file);
     read_words(c);
     REQUIRE(!strcmp(c->rest, "grundy certificate 1"), "expected `grundy certificate 1`");
     read_words(c);

@@ -31,7 +31,7 @@ describe("seeded random games", function()
     end)
   end
 
-  it("of staircases have them where most options are proved through other sets", function()
+  it("of staircases have them at sizes where the values run high", function()
     math.randomseed(2)
     for _ = 1, 40 do
       local lengths = { math.random(4, 8) }
@@ -137,7 +137,12 @@ describe("a proof", function()
     for _, position in ipairs { games.cram "2x3", games.kayles(5), grundy.node_kayles "1-2,2-3"() } do
       local proof = certificates.of(position):gsub(" ", " \t"):gsub("\n", " \r\n\r\n ")
       assert.equal(verdict_of(position), select(2, certificates.verify("\n" .. proof)))
-      has("line 1: byte 239 is not plain text", fault_of("\u{feff}" .. proof))
+      assert.same({ certificates.verify(proof) }, { certificates.verify("\u{feff}" .. proof) })
+      has("line 1: byte 239 is not plain text", fault_of("\u{feff}\u{feff}" .. proof))
+      for _, filler in ipairs { "x", " ", "\n" } do
+        has("within 4096 bytes", fault_of(filler:rep(1e6) .. proof))
+        has("within 4096 bytes", fault_of("grundy certificate 1\n" .. filler:rep(1e6)))
+      end
     end
   end)
 end)
@@ -225,6 +230,8 @@ describe("the certificates of version 1", function()
       assert.equal("verified:\n" .. command.read(FOLDER .. name .. ".proof"):match("game.-claim.-\n"), output)
       assert.equal(0, status)
     end
+    local marked = folder.write("marked.proof", "\u{feff}" .. command.read(FOLDER .. "tiling.proof"))
+    has("verified:\ngame tiling", (helpers.shell(checker .. " " .. marked)))
     local output, status = helpers.shell(("sed 's/claim value /&1/' %stiling.proof | %s"):format(FOLDER, checker))
     has("the claim does not follow", output)
     assert.equal(1, status)

@@ -6,10 +6,11 @@
 ---@field _attend fun(bytes: number)
 ---@field _buffer string
 ---@field _at integer
+---@field _allowance? integer how many more bytes the heading may take, while it is being read
 local Lines = {}
 Lines.__index = Lines
 
-local CHUNK = 1 << 16
+local CHUNK, LONGEST_HEADING = 1 << 16, 4096
 
 --- `attend` is told how much of a line is held so far. It may raise an error, to stop the check.
 ---@param file file*
@@ -28,9 +29,20 @@ function Lines:expect(holds, format, ...)
   return holds or error({ fault = ("line %d: " .. format):format(self.number, ...) }, 0)
 end
 
----@param chunk integer
+--- The heading is read a byte at a time, so that another reader can go on from its end.
 ---@return string?
-function Lines:raw_line(chunk)
+function Lines:more()
+  if self._allowance then
+    self._allowance = self._allowance - 1
+    self:expect(self._allowance >= 0, "expected `grundy certificate 1` and `game` within %d bytes", LONGEST_HEADING)
+  end
+  local more, problem = self._file:read(self._allowance and 1 or CHUNK)
+  self:expect(not problem, "cannot read it: %s", problem)
+  return more
+end
+
+---@return string?
+function Lines:raw_line()
   local pieces, held = {}, 0
   self.number = self.number + 1
   while true do
@@ -42,20 +54,18 @@ function Lines:raw_line(chunk)
     self._at = after
     self._attend(50 * held)
     if is_whole then return table.concat(pieces) end
-    local more, problem = self._file:read(chunk)
-    self:expect(not problem, "cannot read it: %s", problem)
+    local more = self:more()
     if not more then return held > 0 and table.concat(pieces) or nil end
     self._buffer, self._at = more, 1
   end
 end
 
 --- The words of the next line that has any, or nil at the end of the file.
----@param is_exact? boolean read no byte beyond the line, so that another reader can go on from there
 ---@return string[]?
-function Lines:next(is_exact)
+function Lines:next()
   local words = {}
   while #words == 0 do
-    local line = self:raw_line(is_exact and 1 or CHUNK)
+    local line = self:raw_line()
     if not line then return nil end
     for word in line:gmatch("[^\t\r ]+") do words[#words + 1] = word end
   end
@@ -76,10 +86,14 @@ end
 --- Reads the first two lines, and returns the kind of game.
 ---@return string
 function Lines:heading()
-  local first = table.concat(self:next(true) or {}, " ")
+  self._allowance = LONGEST_HEADING
+  local start = self._file:read(3)
+  self._buffer = start ~= "\u{feff}" and start or ""
+  local first = table.concat(self:next() or {}, " ")
   local version = self:expect(first:match("^grundy certificate (%d+)$"), "expected `grundy certificate 1`")
   self:expect(version == "1", "the format has version %.20s, which needs a later release", version)
-  local words = self:next(true) or {}
+  local words = self:next() or {}
+  self._allowance = nil
   return self:expect(words[1] == "game" and #words == 2 and words[2], "expected `game` and its kind")
 end
 
