@@ -145,6 +145,8 @@ test-compilers: | $(SETUP)
 	$(MAKE) BUILD=$(BUILD)/aarch64 CC=aarch64-linux-gnu-gcc NAUTY_LIBS= DIGEST_LIBS= SQLITE_LIBS= READLINE= \
 		CFLAGS="-O2 -Werror -idirafter /usr/include/$(shell gcc -print-multiarch)"
 	clang --target=i686-linux-gnu -ffreestanding -fsyntax-only -xc csrc/base/memory.h 2>&1 | grep -q 'needs a 64-bit'
+	printf '#include <lua.h>\n#undef LUA_VERSION_NUM\n#define LUA_VERSION_NUM 505\n#include "binding/module.c"\n' | \
+		clang $(COMPILE_FLAGS) -fsyntax-only -xc - 2>&1 | grep -q 'needs Lua 5.4'
 
 test-install: all rock
 	sh scripts/test-install.sh $(LUA) $(ROCKSPEC) $(ROCK) $(MODULE)

@@ -1,6 +1,9 @@
 /* grundy.core: private, and described in lua/grundy/meta/. */
 #include "binding/runtime/runtime.h"
 
+_Static_assert(
+    LUA_VERSION_NUM == 504,
+    "grundy needs Lua 5.4, since it reads that release's bytecode; set LUA_CFLAGS to its headers");
 _Static_assert(sizeof(lua_Integer) == 8 && sizeof(lua_Number) == 8,
                "grundy needs a Lua with 64-bit numbers");
 
