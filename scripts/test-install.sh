@@ -34,8 +34,8 @@ use() (
     rm -f kept.db
     "$tree/bin/grundy" solve take.lua 13 --store kept.db >/dev/null
     "$tree/bin/grundy" store kept.db | grep -q take || fail "$tree: the store is wrong"
-    exported=$(nm --dynamic --defined-only --format=just-symbols "$module")
-    [ "$exported" = luaopen_grundy_core ] || fail "$tree: the module exports" $exported
+    exported=$(nm --dynamic --defined-only --format=just-symbols "$module" | sort | xargs)
+    [ "$exported" = "alloc_error luaopen_grundy_core" ] || fail "$tree: the module exports" $exported
     [ -f "$tree/share/lua/5.4/grundy/meta/core.lua" ] || fail "$tree: no annotations"
     [ "$(ls "$tree/share/lua/5.4")" = grundy ] || fail "$tree: stray files:" $(ls "$tree/share/lua/5.4")
     LUA_CPATH="$tree/lib/lua/5.4/?.so" "$lua" -l grundy.command.readline -e '' || fail "$tree: no line editor"

@@ -1,7 +1,9 @@
 #include "rules/graphs/canonical.h"
 
+#include <errno.h>
 #include <math.h>
 #include <setjmp.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -21,7 +23,7 @@ enum { LEAST_TO_MERGE = 12 };
 enum { GROUP_WORK = 10000000 };
 
 /* Why a search was left in the middle. */
-enum { SPOILT = 1, GIVEN_UP };
+enum { SPOILT = 1, GIVEN_UP, OUT_OF_MEMORY };
 
 /* nauty's callback has no argument for our use, and nauty's own state is a thread's too. */
 typedef struct {
@@ -48,6 +50,14 @@ static void at_node(graph *adjacency, int *labels, int *cells, int level, int ce
     if (running->spent < running->quiet) return;
     gr_work(running->task, work);
     if (current != running) longjmp(running->restart, SPOILT);
+}
+
+/* nauty calls this when malloc fails, and its own ends the process. The dynamic linker looks in
+ * this module before the libraries that it needs, and so nauty calls this one. */
+__attribute__((visibility("default"))) void alloc_error(const char *place) {
+    if (current) longjmp(current->restart, OUT_OF_MEMORY);
+    fprintf(stderr, "nauty is out of memory in %s\n", place); /* the host was using it, not we */
+    exit(2);
 }
 
 /* nauty finds fewer generators than there are vertices. */
@@ -135,6 +145,11 @@ static bool run_nauty(search *running, problem *posed, const gr_twins *classes, 
     switch (setjmp(running->restart)) {
     case SPOILT:
         return false;
+    case OUT_OF_MEMORY:
+        free_nauty();
+        current = NULL;
+        errno = ENOMEM;
+        gr_fail(running->task, GR_MEMORY, "out of memory: the system has no more for nauty");
     case GIVEN_UP:
         break;
     default:
