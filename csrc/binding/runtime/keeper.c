@@ -80,6 +80,7 @@ static int deadline(lua_State *L) {
 }
 
 void gr_open_keeper(lua_State *L) {
-    static const luaL_Reg plain[] = {{"set_keeper", set_keeper}, {"deadline", deadline}, {NULL, NULL}};
+    static const luaL_Reg plain[] = {
+        {"set_keeper", set_keeper}, {"deadline", deadline}, {NULL, NULL}};
     gr_add_plain_functions(L, plain);
 }

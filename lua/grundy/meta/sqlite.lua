@@ -9,7 +9,7 @@
 ---@field close fun(self: grundy.Sqlite)
 
 ---@class grundy.core
----@field deadline fun(): number see csrc/binding/os/keeper.c
+---@field deadline fun(): number see csrc/binding/runtime/keeper.c
 
 ---@param _path string
 ---@param _creates boolean

@@ -61,7 +61,7 @@ function dimacs.read(source)
   if tonumber(order) > vertices.MOST then
     Source.refuse(first.number, "declares %s vertices, but the limit is %d", text.cut(order, 40), vertices.MOST)
   end
-  order, declared = tonumber(order), tonumber(declared)
+  order, declared = tonumber(order) --[[@as integer]], tonumber(declared) --[[@as number]]
   local function add(record, digits)
     local vertex = tonumber(digits)
     if vertex < 1 or vertex > order then

@@ -62,7 +62,7 @@ local function check_rest(found, row, columns, top)
   for _, column in ipairs(columns.weights) do
     local field = fields[column] or ""
     local weight = weight_in(field)
-    found.has_weights, found.has_labels = found.has_weights or weight, found.has_labels or not weight and field ~= ""
+    if weight then found.has_weights = true elseif field ~= "" then found.has_labels = true end
     if weight == 0 and not found.doubt then
       found.doubt = ("line %d has a weight of %s, which may mean that there is no edge"):format(row.number, field)
     end
@@ -218,7 +218,8 @@ local function denial_of(top, columns)
     or has_weight and not is_numeric
   return function(_, a, b)
     if columns.is_usual and not columns.are_numbered or top.fields[1] == "" then return false end
-    return is_unlike or a == from or a == to or b == from or b == to or is_numeric and (number_in(a) or number_in(b))
+    if is_unlike or a == from or a == to or b == from or b == to then return true end
+    return is_numeric ~= nil and (number_in(a) or number_in(b)) ~= nil
   end
 end
 
@@ -246,6 +247,8 @@ function edge_list.counted(source)
   if not (order and size and order >= 0) or top.fields[3] or top.separator == "-" then
     refuse_row(top, "the numbers of vertices and of edges come first")
   end
+  ---@cast order integer
+  ---@cast size integer
   if order > vertices.MOST then
     Source.refuse(top.number, "declares %d vertices, but the limit is %d", order, vertices.MOST)
   end

@@ -55,8 +55,9 @@ function header.columns(fields)
     if i == from or i == to then
       is_misleading = is_misleading or IS_MEASURE[word]
     elseif not IS_INDEX[word] then
+      -- A column that is named as the second is, as in `neighbour1,neighbour2`, holds vertices too.
+      is_misleading = is_misleading or word:match("^%D+") == (plain(fields[to]):match("^%D+") or "")
       table.insert(word == "weight" and weights or others, i)
-      is_misleading = is_misleading or word:match("^%D*") == plain(fields[to]):match("^%D*") and word:find("^%D")
     end
   end
   return { from = from, to = to, weights = weights[1] and weights or others, is_usual = ends ~= nil,

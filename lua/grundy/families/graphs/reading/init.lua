@@ -24,7 +24,7 @@ local READERS = {
   graph6 = nauty.graph6, sparse6 = nauty.sparse6, dimacs = dimacs.read,
 }
 
----@class grundy.Reading
+---@class grundy.GraphReading
 ---@field format string
 ---@field given grundy.GivenGraph
 ---@field standing grundy.Standing
@@ -33,7 +33,7 @@ local READERS = {
 --- The readings of a text, and the fault that the reader which got furthest found in it.
 ---@param source grundy.GraphSource
 ---@param tried string[]
----@return grundy.Reading[]
+---@return grundy.GraphReading[]
 ---@return grundy.Misfit?
 local function readings_of(source, tried)
   local readings, furthest = {}, nil
@@ -48,10 +48,10 @@ local function readings_of(source, tried)
   return readings, furthest
 end
 
----@param reading grundy.Reading
+---@param reading grundy.GraphReading
 ---@return string
 local function described(reading)
-  local order, size = reading.given.order, reading.given.size
+  local order, size = reading.given.order, reading.given.size --[[@as integer]]
   return ('as "%s" it has %d %s and %s%s'):format(reading.format, order, order == 1 and "vertex" or "vertices",
     text.count(size, "edge"), reading.doubt and ", though " .. reading.doubt or "")
 end
@@ -63,7 +63,7 @@ local function option_for(format)
 end
 
 --- The one graph of some readings, or nil and why there is none.
----@param readings grundy.Reading[]
+---@param readings grundy.GraphReading[]
 ---@param misfit grundy.Misfit?
 ---@return grundy.GivenGraph?
 ---@return string?
