@@ -75,6 +75,16 @@ describe("check", function()
     helpers.fails("argument", "this table holds outcomes", outcomes.check, outcomes, function() return 0 end)
   end)
 
+  it("is an error if nothing was checked", function()
+    local t, published = grundy.games.kayles:tabulate(3), { ["1"] = 1, ["2"] = 7 }
+    helpers.fails("argument", "nothing was checked", t.check, t, function(n) return published[n] end)
+    assert.is_true(t:check(function(n) return n == 3 and 3 or nil end))
+    local blank = grundy.tabulate(3, function() return nil end)
+    helpers.fails("argument", "every entry is blank", blank.check, blank, grundy.games.nim)
+    helpers.fails("argument", "every entry is blank", blank.check, blank, function() return 0 end)
+    helpers.fails("argument", "every entry is blank", blank.identify, blank)
+  end)
+
   it("obeys the limits", function()
     local endless = made({ 0 }, { 1 << 50 }, function() return 1 end)
     helpers.fails("time", "out of time", endless.check, endless, function() return 1 end, { seconds = 0.01 })

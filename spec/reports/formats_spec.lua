@@ -87,6 +87,18 @@ describe("render", function()
     assert.equal(10000, count)
   end)
 
+  it("gives a b-file consecutive indices", function()
+    local function with_blanks(blanks)
+      return grundy.tabulate(5, function(n) return not blanks:find(n) and 2 * n or nil end, { from = 1 })
+    end
+    assert.equal("2 4\n3 6\n", with_blanks("145"):render "bfile")
+    assert.equal("4 8\n5 10\n", with_blanks("123"):render "bfile")
+    for blanks, cause in pairs { ["2"] = "entry 2 is blank", ["14"] = "entry 4", ["12345"] = "every" } do
+      local t = with_blanks(blanks)
+      helpers.fails("argument", cause, t.render, t, "bfile")
+    end
+  end)
+
   it("keeps all 63 bits of values and indices", function()
     local top = math.maxinteger
     local t = made({ top - 12 }, { top }, function(place) return top - place end)

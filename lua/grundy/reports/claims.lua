@@ -36,26 +36,20 @@ local function understood(layout, claimed, at)
   return claimed
 end
 
---- The results of `xpcall`, and between them whether the function returned anything, even nil.
----@param finished boolean
----@param ... any
----@return boolean, boolean, any
-local function counted(finished, ...) return finished, select("#", ...) > 0, (...) end
-
 ---@param t grundy.Table
 ---@param claim fun(...: integer): any
 ---@return grundy.Counterexample?
 local function against_function(t, claim)
   local layout = Table.contents(t).layout
-  local done, size, has_returned = 0, box.size(layout), false
+  local done, size, has_checked = 0, box.size(layout), false
   core.set_alarm()
   for at, actual in t:each() do
     core.poll(done, size)
-    local finished, returned, claimed
+    local finished, claimed
     if type(at) == "table" then
-      finished, returned, claimed = counted(xpcall(claim, errors.caught, table.unpack(at)))
+      finished, claimed = xpcall(claim, errors.caught, table.unpack(at))
     else
-      finished, returned, claimed = counted(xpcall(claim, errors.caught, at))
+      finished, claimed = xpcall(claim, errors.caught, at)
     end
     if not finished then error(errors.from_rule(claimed, "claim", at), 0) end
     if claimed ~= nil and claimed ~= actual then
@@ -63,10 +57,11 @@ local function against_function(t, claim)
       if type(claimed) == "string" then actual = outcome_of(actual) end
       if claimed ~= actual then return { at = at, claimed = claimed, actual = actual } end
     end
-    done, has_returned = done + 1, has_returned or returned
+    done, has_checked = done + 1, has_checked or claimed ~= nil
   end
-  if not has_returned then
-    errors.argument("check", "the claim returned nothing for any entry, so nothing was checked; is `return` missing?")
+  if not has_checked then
+    errors.argument("check", "the claim gave nil for every entry, so nothing was checked; is `return` missing, "
+      .. "or does it look in a table whose keys are strings?")
   end
 end
 
@@ -114,6 +109,7 @@ end
 ---@param claim any
 ---@return grundy.Counterexample?
 function claims.counterexample(t, claim)
+  if t:each()() == nil then errors.argument("check", "every entry is blank, so there is nothing to check") end
   if Game.is_game(claim) then return against_game(t, claim) end
   if type(claim) ~= "function" then
     errors.argument("check", "a claim is a function of the indices, or a game, not %s", text.brief(claim))

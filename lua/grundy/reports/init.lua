@@ -32,11 +32,13 @@ local known_sequences
 local position_methods = {}
 
 --- Text that says who wins, why and how.
----@param options? grundy.Options
+---@param options? grundy.Options|{ most: integer? } `most` limits the winning moves that it lists
 ---@return string
 function position_methods:explain(options)
   check.self("explain", self, Position)
-  return limits.run("explain", options, nil, explain.text, self)
+  return limits.run("explain", options, { most = "number" }, function()
+    return explain.text(self, options and options.most and check.integer("explain", "`most`", options.most, 0))
+  end)
 end
 
 --- The positions that can follow, and the moves among them, for Graphviz.

@@ -43,16 +43,15 @@ function check.list(name, what, value)
   return value
 end
 
---- What a field may hold: a Lua type's name, "any", or a list of the strings allowed. That may have one more,
---- `unlisted`, which messages leave out.
----@alias grundy.FieldType string|{ [integer]: string, unlisted: string? }
+--- What a field may hold: a Lua type's name, "any", or a list of the strings allowed.
+---@alias grundy.FieldType string|string[]
 
 ---@param value any
 ---@param wanted grundy.FieldType
 ---@return string? # what the value should have been
 local function mismatch(value, wanted)
   if type(wanted) == "string" then return wanted ~= "any" and type(value) ~= wanted and "a " .. wanted or nil end
-  for _, allowed in pairs(wanted) do
+  for _, allowed in ipairs(wanted) do
     if value == allowed then return nil end
   end
   return '"' .. table.concat(wanted, '" or "') .. '"'

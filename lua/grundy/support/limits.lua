@@ -46,7 +46,7 @@ limits.asked = {}
 --- `false` stands for the default, so these admit any value and are checked below.
 ---@type table<string, grundy.FieldType>
 local FIELDS = { seconds = "any", memory = "any", depth = "any", progress = "any", threads = "any", store = "any" }
-FIELDS.search = { "full", "pruned", "auto", unlisted = "proof" } -- the message for a wrong one is as released
+FIELDS.search = { "full", "pruned", "proof", "auto" }
 FIELDS.compile = { "always", "never", "auto" }
 
 --- The first line of a file, or "".

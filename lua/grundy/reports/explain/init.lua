@@ -21,8 +21,10 @@ local function strategy(parts)
 end
 
 ---@param position grundy.Position
+---@param most? integer how many winning moves to list
 ---@return string
-function explain.text(position)
+function explain.text(position, most)
+  most = math.min(most or MOST_MOVES, math.maxinteger - 1)
   local parts, play = Position.parts(position), Position.convention(position)
   local convention = conventions[play]
   local lines = { text.cut(tostring(position), 200) }
@@ -43,14 +45,16 @@ function explain.text(position)
   elseif outcome == "P" then
     say("The second player wins (P): whoever moves now loses.")
     if play == "normal" then say(strategy(parts)) end
+  elseif most == 0 then
+    say("The first player wins (N).")
   else
-    local steps = convention.winning_steps(parts, MOST_MOVES + 1)
-    local count = #steps > MOST_MOVES and "any of these"
+    local steps = convention.winning_steps(parts, most + 1)
+    local count = #steps > most and "any of these"
       or #steps == 1 and "this move only"
       or ("any of %d moves"):format(#steps)
     say(("The first player wins (N), by %s:"):format(count))
-    for i = 1, math.min(#steps, MOST_MOVES) do say_move(steps[i]) end
-    if #steps > MOST_MOVES then say(("  ... and more: this list is cut at %d."):format(MOST_MOVES)) end
+    for i = 1, math.min(#steps, most) do say_move(steps[i]) end
+    if #steps > most then say(("  ... and more: this list is cut at %d."):format(most)) end
   end
   return table.concat(lines, "\n")
 end

@@ -1,4 +1,4 @@
---- The b-file of the OEIS: an index, a space and a value on each line. A blank has no line.
+--- The b-file of the OEIS: an index, a space and a value on each line. Blanks, which are only at the ends, have none.
 
 ---@param view grundy.View
 ---@param put grundy.Put

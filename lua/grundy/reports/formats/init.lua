@@ -1,5 +1,6 @@
 --- The formats that a table can be written in. Each is a module here, loaded on demand: a
 --- function(view, put) that hands its text to `put` piece by piece.
+local box = require "grundy.objects.box"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local lazy = require "grundy.support.lazy"
@@ -64,6 +65,20 @@ function formats.refusal(format, dimensions, outcomes)
   return why and why:format(dimensions) .. "; text, csv, json, md and tex show any table" or nil
 end
 
+--- Why a sequence cannot be a b-file, whose indices must be consecutive. Blanks at either end do no harm.
+---@param contents grundy.Contents
+---@return string?
+local function gap_in(contents)
+  local entries, size, start = contents.entries, box.size(contents.layout), 0
+  local filled = size - select(2, entries:survey(0, size, 1, size))
+  if filled == 0 then return "every entry is blank, so a b-file would be empty" end
+  if filled == size then return nil end
+  while entries:get(start) == Table.BLANK do start = start + 1 end
+  local gap = entries:find(Table.BLANK, start)
+  if not gap or gap == start + filled then return nil end
+  return ("a b-file needs consecutive indices, and entry %d is blank"):format(box.index_at(contents.layout, gap))
+end
+
 --- A table as the user wants it written.
 ---@class grundy.Document
 ---@field view grundy.View
@@ -84,6 +99,7 @@ function formats.document(t, name, word, look, path)
   local layout = Table.contents(t).layout
   local format, problem = (path and not word and formats.of_path or formats.find)(word or path or "text")
   problem = problem or formats.refusal(assert(format), #layout.first, layout.outcomes)
+    or format == "bfile" and gap_in(Table.contents(t)) or nil
   if problem then errors.argument(name, "%s", problem) end
   return { view = View.new(t, read_look(name, look, #layout.first)), format = assert(format) }
 end
