@@ -38,6 +38,12 @@ describe("grundy solve", function()
     has("cut at 20", output("solve nim" .. (" 1"):rep(21)))
     assert.equal(21, #solved("nim" .. (" 1"):rep(21)).winning_moves)
     assert.equal(2, #solved("nim 3 5 7 --most 2").winning_moves)
+    for most, listed in pairs { [0] = 0, [2] = 2, [15] = 15, [21] = 21, [math.maxinteger] = 21 } do
+      local arguments = ("nim%s --explain --most %d"):format((" 1"):rep(21), most)
+      for _, explanation in ipairs { output("solve " .. arguments), solved(arguments).explanation } do
+        assert.equal(listed, select(2, explanation:gsub("1 %-> 0", "")))
+      end
+    end
   end)
 
   it("takes a code, a board, a list, or no state where the game has a start", function()
@@ -69,7 +75,7 @@ describe("grundy solve", function()
     local script <close> = helpers.temporary [[
       return grundy.game(function(state, move) if state ~= "end" then move "end" end end)]]
     for word, written in pairs {
-      ["007"] = "7", ["-3"] = "-3", [" 3, -5 "] = "[3,-5]", ["1e3"] = "1000", ["false"] = "false", ['"7"'] = '"7"',
+      ["+7"] = "7", ["-3"] = "-3", [" 3, -5 "] = "[3,-5]", ["1e3"] = "1000", ["false"] = "false", ['"7"'] = '"7"',
       ['{"n":3}'] = '{"n":3}', ["[[],[9007199254740993]]"] = "[[],[9007199254740993]]", ["1 2"] = '"1 2"',
       ["os.exit(9)"] = '"os.exit(9)"', ['a"\\\n\255'] = '"a\\"\\\\\\n\u{FF}"',
     } do
@@ -98,7 +104,7 @@ describe("the exit status", function()
       ["solve nim"] = "give a state",
       ["solve nim -3"] = "not -3",
       ["solve nim three"] = '"three"',
-      ["solve wythoff 3 5"] = "one state, write 3,5",
+      ["solve wythoff 3 5"] = "write 3,5",
       ["solve fibonacci_nim abc"] = "number of tokens",
       ["solve cram 5y7"] = "5x7",
       ["solve 0.7% 3"] = "%",
@@ -110,6 +116,7 @@ describe("the exit status", function()
       ["period kayles --up-to 1.5"] = "--up-to takes",
       ["table euclid 3 3"] = "euclid{3, 5}, not {0, 0}; try --from 1",
       ["table nim ten"] = "SIZE takes",
+      ["table wythoff 1,000"] = "no comma for thousands",
       ["table nim 3 4"] = "one size",
       ["table nim 1e15 --format pdf"] = "no format",
       ["table wythoff 3 3 --format bfile"] = "one sequence",

@@ -32,6 +32,11 @@ describe("a graph in the command", function()
     command.fails(2, "write --file", { "solve", "arc_kayles", file.path })
   end)
 
+  it("gets no note", function()
+    has("node_kayles({1, 2, 4})", output("solve node_kayles --file -", "1 2\n2 4\n"))
+    output("solve node_kayles --file -", "a Lima\nLIMA A")
+  end)
+
   it("has help in the REPL", function() has("components(g)", output({}, "help(graph.read)\n")) end)
 
   it("is refused where it is missing, bad or in pieces", function()
@@ -115,6 +120,7 @@ describe("--each", function()
 
   it("refuses other sources of states", function()
     command.fails(2, "give no STATE", "solve nim 3 --each -")
+    command.fails(2, "--most needs --json", "solve nim --each - --most 3")
     command.fails(2, "--explain needs --json", "solve nim --each - --explain")
   end)
 end)

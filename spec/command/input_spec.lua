@@ -34,25 +34,45 @@ describe("GAME and STATE", function()
     has("period 7", output "period 'S(1,3,4)' --up-to 10^3")
   end)
 
-  it("keep their meaning for a script that takes any state, unless it comes later in a sum", function()
+  it("have one grammar, whatever the game", function()
     local folder <close> = command.folder()
     local any = folder.write("any.lua", "return grundy.game(function() end)")
     local heap = folder.write("heap.lua", "return grundy.heap(function() end)")
-    assert.equal('any(1, "+", "nim", "(3)")', position(any .. " 1 + nim '(3)'"))
-    assert.equal('heap(100) + any("10^2") + nim(3)', position(("%s 10^2 + %s 10^2 + nim 3"):format(heap, any)))
+    local word = folder.write("word.lua", "return grundy.game { moves = function() end, parse = string.lower }")
+    assert.equal("any(1, {3, 5}, {100, 200}) + nim(3)", position(any .. " 1 '(3,5)' 100,200 + nim 3"))
+    assert.equal("heap(100) + any(100, {3, 5})", position(("%s 10^2 + %s 10^2 3, 5"):format(heap, any)))
+    assert.equal('any("+", "10^2", "0010")', position(any .. [[ '"+"' '"10^2"' '"0010"']]))
+    assert.equal('word("+", "0010", "1,000", "3", "5") + nim(1)', position(word .. [[ '"+"' 0010 1,000 3 5 + nim 1]]))
+  end)
+
+  it("take a name, a set or a code before a file", function()
+    local folder <close> = command.folder()
+    for name, state in pairs { node_kayles = "Bw", GrundysGame = "5", ["S(1,2)"] = "5", ["0.77"] = "5", nim = "5" } do
+      folder.write(name, "return grundy.game { name = 'from_the_file', moves = function() end }")
+      local function solve(game)
+        return (helpers.shell(("cd %s && %s"):format(folder.path, command.line { "solve", game, state })))
+      end
+      assert.equal(nil, solve(name):find("from_the_file"))
+      has("outcome", solve(name))
+      has("from_the_file", solve("./" .. name))
+    end
   end)
 
   it("are refused with the cause", function()
     for typed, cause in pairs {
       ["wythoff '[1 000]'"] = "not JSON: a comma is missing",
       ["wythoff '[1:3,2:5]'"] = "not JSON",
-      ["sprouts 4+4+4"] = "for a sum, write 4 4 4",
+      ["sprouts 4+4+4"] = "write 4 4 4",
       ["sprouts 1e1"] = "small letter e",
       ["sprouts 'n(0)'"] = "from 1 to 200",
       ["nim 1,000"] = "for thousands, write 1000",
+      ["chomp [3 2]"] = "write 3,2",
+      ["'S(1,050)' 5"] = "lists all its members",
+      ["nim 3 --most 1.000"] = "--most takes",
+      ["nim 3 --graph-format edges"] = "is for node_kayles",
       ["nim 2^63"] = "2^63 is too large",
       ["nim 1.25e1"] = "12.5",
-      ["nim 3 + 4"] = "for a sum, write 3 4",
+      ["nim 3 + 4"] = "need no +",
       ["nim 3 +"] = "a game must follow +",
       ["nim 3 + kayls 4"] = "did you mean kayles?",
       ["nim 3 + notakto"] = "add --misere",
@@ -64,24 +84,55 @@ describe("GAME and STATE", function()
     end
   end)
 
-  it("get a note where another reading is likely", function()
-    for typed, note in pairs {
-      ["cram '.. ..'"] = [[read .. .. as cram("...."); for one board of several rows, write '..|..']],
-      ["cram .. .."] = "write '..|..'",
-      ["chomp 2 2"] = "as chomp({2}, {2}); for one state, write 2,2 for chomp({2, 2})\n",
-      ["chomp 3 2"] = "write 3,2 for chomp({3, 2}) or 3x2 for chomp({2, 2, 2})",
-      ["chomp 2 3"] = "write 2x3 for chomp({3, 3})",
-      ["sprouts 22 --seconds 0.2"] = "as sprouts(22); for a boundary, and not a number of spots, write 22.",
-      ["sprouts 1+2"] = "write 1 2",
-      ["wythoff 1,000"] = "as wythoff({1, 0}); for thousands, write 1000",
-      ["wythoff 1,000 2,000"] = "write 1000,2000",
-      ["fibonacci_nim 1,100"] = "write 1100",
+  it("are refused if they are ambiguous, with a way to write each reading", function()
+    local folder <close> = command.folder()
+    local any = folder.write("any.lua", "return grundy.game(function() end)")
+    local list = folder.write("list.lua", [[
+      return grundy.game { moves = function() end, parse = function(text)
+        local list = {}
+        for digits in text:gmatch "%d+" do list[#list + 1] = tonumber(digits) end
+        return list
+      end }]])
+    for _, case in ipairs {
+      { any, "0010", "any(10)", 'any("0010")' },
+      { any, "01,10", "any({1, 10})", 'any("01,10")' },
+      { list, "3 5", "list({3}, {5})", "list({3, 5})" },
+      { "chomp", "3 5", "chomp({3}, {5})", "chomp({5, 5, 5})" },
+      { "chomp", "3 2", "chomp({3}, {2})", "chomp({3, 2})", "chomp({2, 2, 2})" },
+      { "chomp", "'3 2'", "chomp({3, 2})", "chomp({2, 2, 2})" },
+      { "cram", "'.. ..'", 'cram("....")', 'cram("..|..")', 'cram("..", "..")' },
+      { "cram", "'#.' '.#'", 'cram("#.", ".#")', 'cram("#.|.#")' },
+      { "fibonacci_nim", "10 4", "fibonacci_nim(10, 4)", "fibonacci_nim({10, 4})" },
+      { "fibonacci_nim", "1,100", "fibonacci_nim({1, 100})", "fibonacci_nim(1100)" },
+      { "sprouts", "1+2", 'sprouts("1.")', "sprouts(1, 2)" },
+      { "nim", "1 000", "nim(1, 0)", "nim(1000)" },
+      { "nim", "1.000", "nim(1)", "nim(1000)" },
+      { any, "12,500,000", "any({12, 500, 0})", "any(12500000)" },
     } do
-      has(note, select(3, command.run("solve " .. typed)))
+      local printed, status, complaint = command.run(("solve %s %s"):format(case[1], case[2]))
+      local offered = { case[1], case[2] }
+      for spelling in complaint:gmatch(", write ([^\n]*)") do
+        offered[#offered + 1] = position(case[1] .. " " .. spelling)
+      end
+      assert.same({ "", 2, case }, { printed, status, offered })
     end
-    for _, typed in ipairs { "cram '. . .'", "cram '. .|. .'", "chomp 2", "sprouts 2 3", "wythoff 1,100", "nim 2 2" } do
-      output("solve " .. typed)
+    fails(2, "for wythoff({1, 0}), write 1,0\n  for thousands, write 1000", "solve wythoff 1,000")
+    fails(2, "ambiguous", { "solve", any, "--file", "-" }, "0010\n")
+    assert.equal("3 5\terror\n", fails(1, "write 3x5", "solve chomp --each -", "3 5\n"))
+  end)
+
+  it("get no note if they have one reading", function()
+    for typed, meant in pairs {
+      ["cram '. . .'"] = 'cram("...")', ["cram '. .|. .' .."] = 'cram("..|..", "..")', ["chomp 2"] = "chomp({2})",
+      ["chomp 3, 2"] = "chomp({3, 2})", ["sprouts 2 3"] = "sprouts(2, 3)", ["sprouts 2"] = "sprouts(2)",
+      ["wythoff 1,100"] = "wythoff({1, 100})", ["nim 007 010 100"] = "nim(7, 10, 100)",
+      ["examples/cram.lua '.. ..'"] = 'cram("..|..")',
+    } do
+      assert.equal(meant, position(typed))
     end
+    local printed, _, complaint = command.run "solve sprouts 11 --seconds 0"
+    has("sprouts(11)", printed)
+    command.lacks("write", complaint)
   end)
 end)
 

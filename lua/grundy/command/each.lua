@@ -25,9 +25,11 @@ local function with_value(line, value) return line .. (value == 0 and "\tP\t" or
 return function(given, fields_of)
   if #given.states > 0 or given.file then failures.usage("--each reads the positions, so give no STATE or --file") end
   if given.explain and not given.json then failures.usage("with --each, --explain needs --json") end
+  if given.most and not given.json then failures.usage("with --each, --most needs --json") end
   local position_of, status = input.line_reader(given), nil
   local options = given.seconds and { seconds = given.seconds }
-  local valued_directly = not (given.json or given.misere or given.store) and input.on_graphs(given.game)
+  local valued_directly = not (given.json or given.misere or given.store or given.graph_format)
+    and input.on_graphs(given.game)
 
   local function answer(line)
     local value = valued_directly and kayles.shared_value(valued_directly, line)

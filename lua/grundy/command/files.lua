@@ -1,11 +1,13 @@
 --- The text files that the command reads. The path `-` is standard input.
 local failures = require "grundy.command.failures"
+local outputs = require "grundy.command.outputs"
 
 local files = {}
 
 ---@param path string
 ---@return file*
 local function open(path)
+  outputs.spare(path, path == "-" and "standard input" or "the input " .. path)
   if path == "-" then return io.stdin end
   local file, problem = io.open(path, "rb")
   return file or failures.usage("cannot read %s", problem) --[[@as file*]]

@@ -5,6 +5,7 @@ local failures = require "grundy.command.failures"
 local grundy = require "grundy"
 local lazy = require "grundy.support.lazy"
 local options = require "grundy.command.options"
+local outputs = require "grundy.command.outputs"
 local progress = require "grundy.command.progress"
 local slowness = require "grundy.support.slowness"
 local terminal = require "grundy.command.terminal"
@@ -83,6 +84,7 @@ local function run(words, was_ignored)
   local given, answer = options.parse(name, subcommand, words)
   local status
   if given then
+    outputs.declare(given)
     grundy.configure {
       memory = given.memory, compile = given.compile, threads = given.threads, progress = progress.reporter(),
       store = given.store,

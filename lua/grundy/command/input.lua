@@ -1,15 +1,16 @@
 --- GAME, and the position that GAME STATE... stands for, as the command line gives them.
 local catalogue = require "grundy.games"
-local doubts = require "grundy.command.doubts"
+local core = require "grundy.core"
 local failures = require "grundy.command.failures"
 local Game = require "grundy.objects.game"
+local GRAPH_FORMATS = require "grundy.families.graphs.formats"
 local grundy = require "grundy"
 local lazy = require "grundy.support.lazy"
 local numbers = require "grundy.command.numbers"
 local options = require "grundy.command.options"
+local outputs = require "grundy.command.outputs"
 local Position = require "grundy.objects.position"
-local states = require "grundy.command.states"
-local terminal = require "grundy.command.terminal"
+local readings = require "grundy.command.readings"
 local text = require "grundy.support.text"
 
 local files = lazy "grundy.command.files"
@@ -19,10 +20,7 @@ local input = {}
 
 ---@param path string
 ---@return boolean
-local function exists(path)
-  local file <close> = io.open(path)
-  return file ~= nil
-end
+local function exists(path) return core.file_kind(path) ~= nil end
 
 --- Whether a word is meant as the path of a file, though there may be none.
 ---@param word string
@@ -41,51 +39,42 @@ end
 ---@return grundy.Game?
 local function subtraction_named(word)
   local name, list = word:lower():match("^%s*(%a*)[%s=]*([({].*[)}])%s*$")
-  local inside = (name == "" or name == "s" or name == "subtraction") and numbers.in_full(list):gsub("[(){}]", "")
-  if not inside or inside:find("[.!?=+]") and not inside:find("%.%.") then return nil end
-  local members = {}
-  for item in inside:gmatch("[^%s,;]+") do
-    if not item:find("^%-?%d+$") then
-      failures.usage("%s holds %s; a subtraction set lists all its members, as in S(1,3,4)", text.brief(word),
-        text.brief(item))
-    end
-    members[#members + 1] = numbers.plain(item) or numbers.refuse_large(item)
+  if name ~= "" and name ~= "s" and name ~= "subtraction" then return nil end
+  local inside = list:gsub("[(){}]", "")
+  local members = numbers.list(inside:gsub("[%s,;]+", ","):match("^,?(.-),?$"))
+  if not members and inside:find("[.!?=+]") and not inside:find("%.%.") then return nil end
+  if not members or inside:find("%d[, ]0%d%d") then
+    failures.usage("%s is no subtraction set, which lists all its members, as in S(1,3,1000)", text.brief(word))
   end
-  if #members == 0 then failures.usage("a subtraction set needs members, as in S(1,3,4)") end
   return grundy.subtraction(members)
 end
 
 local ON_GRAPHS = { nodekayles = "node_kayles", arckayles = "arc_kayles" }
 
---- The constructor that a word names, if its states are graphs. A file of that name comes first.
+--- The constructor that a word names, if its states are graphs.
 ---@param word string
 ---@return string?
-function input.on_graphs(word)
-  local name = ON_GRAPHS[word:lower():gsub("[%s_%-]", "")]
-  return name and not exists(word) and name or nil
-end
+function input.on_graphs(word) return ON_GRAPHS[word:lower():gsub("[%s_%-]", "")] end
 
---- A name or a good code comes before a file of that name, so that output saved as `0.77` does no harm.
---- A set, a name with its words run together and a code that adds tokens come after.
+--- A name, a set or a code comes before a file of that name, so that output saved as `0.77` does no harm.
 ---@param word string
 ---@return grundy.Game
 local function game_named(word)
   if input.on_graphs(word) then failures.usage("%s needs a graph, so it is for `solve`, `play` and `draw`", word) end
   local name, advice = catalogue.find(word)
-  local is_run_together = name and name:find("_") and not word:find("%S[%s_%-]+%S")
-  if name and not (is_run_together and exists(word)) then return grundy.games[name] end
-  local subtraction = not input.is_path(word) and subtraction_named(word)
+  if name then return grundy.games[name] end
+  local subtraction = subtraction_named(word)
   if subtraction then return subtraction end
   if word:find("^[Ss]?[%d,]+$") and not exists(word) then
     failures.usage("%s is no game: a code has a point, as in 0.77, and a subtraction set needs quotes, as in %s",
       text.brief(word), "'S(1,3,4)'")
   end
-  if input.resembles_code(word) and not word:lower():find("%.lua$") and not (word:find("^%w%w") and exists(word)) then
+  if input.resembles_code(word) and not word:lower():find("%.lua$") then
     local game, failure = failures.attempt(grundy.code, word)
     if game then return game end
     if not input.is_path(word) then error(failure, 0) end
   end
-  if input.is_path(word) then return grundy.load(word) end
+  if input.is_path(word) then return outputs.loading(word, grundy.load) end
   if exists(word .. ".lua") then advice = ("did you mean %s.lua?"):format(word) end
   error(advice, 0)
 end
@@ -105,6 +94,8 @@ function input.declare_position(parser)
   parser:argument("STATE", options.STATE):target("states"):args("*"):convert(options.text)
   parser:option("--file", "Read a state, such as a drawing or a graph, from a file; - is standard input.")
     :argname("FILE"):convert(options.text)
+  parser:option("--graph-format", "How graphs are written: " .. table.concat(GRAPH_FORMATS, ", ") .. ".")
+    :argname("NAME"):convert(options.one_of("--graph-format", GRAPH_FORMATS))
 end
 
 --- A word that comes again is the same game, which keeps what it has proved.
@@ -120,58 +111,52 @@ function input.game(given)
 end
 
 --- One GAME of a sum, with its states.
----@alias grundy.Term { game: string, states: string[], misere?: boolean, file?: string }
+---@alias grundy.Term { game: string, states: string[], misere?: boolean, file?: string, graph_format?: string }
 
---- Cuts the words at each lone `+`, unless that is a state of the first game.
+--- Cuts the words at each lone `+`, and mends a list such as `3, 5`, which the shell has cut at its spaces.
 ---@param given grundy.Term
----@param first grundy.Game? nil for one on graphs
 ---@return grundy.Term[]
-local function terms_of(given, first)
+local function terms_of(given)
   local terms, words = { { game = given.game, states = {}, misere = given.misere } }, given.states
   for i, word in ipairs(words) do
+    local states = terms[#terms].states
+    local last = states[#states] or ""
     if word == "+" then
-      if #terms == 1 and first and states.accepts(first, word) then return { given } end
       if (words[i + 1] or "+") == "+" then failures.usage("a game must follow +, as in nim 3 + kayles 10") end
       terms[#terms + 1] = { game = words[i + 1], states = {}, misere = given.misere }
+    elseif last:find("%d%s*,$") or last:find("%d$") and word:find("^,") then
+      states[#states] = last .. " " .. word
     elseif words[i - 1] ~= "+" then
-      table.insert(terms[#terms].states, word)
+      states[#states + 1] = word
     end
   end
   return terms
 end
 
---- The game after a `+`. If there is none, the words may be meant as states of the first.
----@param term grundy.Term
----@param first grundy.Game?
----@param words string[] all those after the first GAME
----@return grundy.Game
-local function later_game(term, first, words)
-  local game, failure = failures.attempt(input.game, term)
-  if not failure then return game end
-  local advice = failure.kind == "usage" and first and states.try(first, { term.game }) and states.advice(first, words)
-    or ""
-  if advice ~= "" then failure.message = ("a game must follow +, not %s%s"):format(text.brief(term.game), advice) end
-  error(failure, 0)
+--- Ends the command if `--graph-format` would change nothing.
+---@param given grundy.Term
+---@param terms grundy.Term[]
+local function check_graph_format(given, terms)
+  for _, term in ipairs(terms) do
+    if input.on_graphs(term.game) then return end
+  end
+  if given.graph_format then failures.usage("--graph-format is for node_kayles and arc_kayles") end
 end
 
---- The position of GAME STATE... + GAME STATE..., with a note on standard error about any doubtful state.
+--- The position of GAME STATE... + GAME STATE...
 ---@param given grundy.Term
 ---@return grundy.Position
 function input.position(given)
-  local first, sum = not input.on_graphs(given.game) and input.game(given) or nil, nil
-  local terms = terms_of(given, first)
+  local terms, sum = terms_of(given), nil
+  check_graph_format(given, terms)
   if given.file then table.insert(terms[1].states, 1, files.whole(given.file)) end
   for i, term in ipairs(terms) do
-    local name = input.on_graphs(term.game)
-    local position
-    if name then
-      position = graphs.sum(name, term.states, term.misere)
-    else
-      local game = i == 1 and first or later_game(term, first, given.states)
-      position = states.position(game, term.states)
-      local note = doubts(game, term.states, position)
-      if note then terminal.note("grundy: " .. note) end
+    if i > 1 and term.game:find("^%d+$") then
+      failures.usage("a game must follow +, not %s; states of one game need no +, as in nim 3 4", term.game)
     end
+    local name = input.on_graphs(term.game)
+    local position = name and graphs.sum(name, term.states, given)
+      or readings.only(input.game(term), term.game, term.states)
     if sum and (Position.convention(sum) == "misere") ~= (Position.convention(position) == "misere") then
       failures.usage("a misère game cannot be added to a normal-play one; add --misere to play the whole sum that way")
     end
@@ -201,20 +186,17 @@ end
 
 --- A function that gives the position on one line of a file. A graph has the whole line, and so has a
 --- script's own `parse`. Otherwise the line is what would follow GAME on the command line.
----@param given { game: string, misere?: boolean }
+---@param given grundy.Term
 ---@return fun(line: string): grundy.Position
 function input.line_reader(given)
+  check_graph_format(given, { given })
   local name = input.on_graphs(given.game)
-  if name then
-    return function(line)
-      local position, note = graphs.position(name, line, given.misere, true)
-      if note then terminal.note(("grundy: %s: %s"):format(text.cut(line, 40), note)) end
-      return position
-    end
-  end
+  if name then return function(line) return graphs.position(name, line, given, true) end end
   local game = input.game(given)
   local rules = Game.rules(game)
-  if rules:reads_text() and not rules:checks_states() then return function(line) return game(line) end end
+  if rules:reads_text() and not rules:checks_states() then
+    return function(line) return readings.only(game, given.game, { line }) end
+  end
   return function(line) return input.position { game = given.game, states = words_in(line), misere = given.misere } end
 end
 

@@ -7,7 +7,7 @@ local numbers = {}
 --- The integer that some digits spell, perhaps after a sign; nil if it is too large.
 ---@param digits string
 ---@return integer?
-function numbers.plain(digits)
+local function plain(digits)
   local number = tonumber(digits)
   return math.type(number) == "integer" and number or nil --[[@as integer?]]
 end
@@ -32,26 +32,33 @@ end
 ---@return boolean is_power
 function numbers.power(word)
   local base, exponent = word:gsub("%*%*", "^"):match("^(%d+)%^(%d+)$")
-  if base then return scaled(1, numbers.plain(base), assert(tonumber(exponent))), true end
+  if base then return scaled(1, plain(base), assert(tonumber(exponent))), true end
   local whole, fraction, tens = word:match("^(%d+)%.?(%d-)0*[eE]%+?(%d+)$")
   if not whole or #fraction > tonumber(tens) then return nil, false end
-  return scaled(numbers.plain(whole .. fraction), 10, tonumber(tens) - #fraction), true
+  return scaled(plain(whole .. fraction), 10, tonumber(tens) - #fraction), true
 end
 
 --- Ends the command for a number that no integer can hold.
 ---@param word string
-function numbers.refuse_large(word)
-  failures.usage("%s is too large: an integer has 64 bits, so the largest is %d", text.cut(word, 40), math.maxinteger)
+local function refuse_large(word)
+  failures.usage("%s is too large: an integer has 64 bits, so the largest is %d; a string is written in double quotes",
+    text.cut(word, 40), math.maxinteger)
 end
 
---- Some text with each of its powers written in full.
+--- The integers of a text such as `3, -5, 10^9`; nil for any other text.
 ---@param typed string
----@return string
-function numbers.in_full(typed)
-  return (typed:gsub("[^%s,;(){}%[%]]+", function(word)
-    local number, is_power = numbers.power(word)
-    return is_power and (number or numbers.refuse_large(word))
-  end))
+---@return integer[]?
+function numbers.list(typed)
+  local list, too_large = {}, nil
+  for item in (typed .. ","):gmatch("([^,]*),") do
+    local word, number, is_number = item:match("^%s*(%S+)%s*$"), nil, true
+    if not word then return nil end
+    if word:find("^[+-]?%d+$") then number = plain(word) else number, is_number = numbers.power(word) end
+    if not is_number then return nil end
+    list[#list + 1], too_large = number, too_large or not number and word
+  end
+  if too_large then refuse_large(too_large) end
+  return list
 end
 
 return numbers

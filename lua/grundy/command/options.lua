@@ -33,15 +33,26 @@ function options.converter(name, form, read)
   end
 end
 
+--- A converter for one of some names, in any letter case.
+---@param name string
+---@param choices string[]
+---@return fun(word: string): any, string?
+function options.one_of(name, choices)
+  local form = table.concat(choices, ", ", 1, #choices - 1) .. " or " .. choices[#choices]
+  return options.converter(name, form, function(word)
+    for _, choice in ipairs(choices) do
+      if word:lower() == choice then return choice end
+    end
+  end)
+end
+
 --- A whole number from 0 up, which may be written as 1e6 or 10^6.
 ---@param word string
 ---@return integer?
 function options.whole_number(word)
   local power, is_power = numbers.power(word)
   if is_power then return power end
-  local number = word:find("^%+?%d[%d.eE+]*$") and tonumber(word)
-  if not number or math.type(number) == "float" and number >= 2 ^ 53 then return nil end
-  return math.tointeger(number)
+  return word:find("^%+?%d+$") and math.type(tonumber(word)) == "integer" and math.tointeger(word) or nil
 end
 
 --- Declares an option that takes a whole number.
@@ -90,13 +101,6 @@ local function read_bytes(word)
 end
 
 ---@param word string
----@return string?
-local function read_compile_mode(word)
-  word = word:lower()
-  return (word == "auto" or word == "always" or word == "never") and word or nil
-end
-
----@param word string
 ---@return integer?
 local function read_threads(word)
   local count = options.whole_number(word)
@@ -125,7 +129,7 @@ function options.parse(name, subcommand, words)
     parser:option("--memory", "The memory limit, such as 500M or 2G; by default half of what the process may have.")
       :argname("SIZE"):convert(options.converter("--memory", "a size such as 500M or 2G", read_bytes))
     parser:option("--compile", "When a script's rules become native code: auto, always or never."):argname("WHEN")
-      :convert(options.converter("--compile", "auto, always or never", read_compile_mode))
+      :convert(options.one_of("--compile", { "auto", "always", "never" }))
     parser:option("--threads", "The most threads for one search; by default one for each processor."):argname("N")
       :convert(options.converter("--threads", "a whole number from 1 up", read_threads))
     parser:option("--store", "Keep what is proved in this file, and use what it already holds."):argname("FILE")

@@ -61,6 +61,7 @@ end
 --- Reads lines until they make a whole entry. Returns nil at the end of the input.
 ---@param repl grundy.Repl
 ---@return function?
+---@return string? source
 local function read_entry(repl)
   local source, problem
   while true do
@@ -75,7 +76,7 @@ local function read_entry(repl)
     source = source and source .. "\n" .. line or line:gsub("^#!.*", ""):gsub("^=", "")
     local chunk, is_unfinished
     chunk, problem, is_unfinished = compile(source, repl.globals)
-    if chunk then return chunk end
+    if chunk then return chunk, source end
     if not is_unfinished then error(problem .. advice_on_syntax(source), 0) end
   end
 end
@@ -137,10 +138,11 @@ local function converse(repl, has_failed, failure)
   core.settle_interrupts()
   if has_failed then recover(repl, failure) end
   repl.is_running = false
-  for chunk in read_entry, repl do
+  for chunk, source in read_entry, repl do
     repl.is_running = true
+    scope.name_games(repl.globals, source)
     print_results(repl, chunk())
-    scope.name_games(repl.globals)
+    scope.name_games(repl.globals, source)
     core.settle_interrupts()
     repl.is_running = false
   end

@@ -42,7 +42,7 @@ function scope.new()
       local value = OWN[name]
       if value == nil then value = _G[name] end
       if value == nil and type(name) == "string" then
-        value = catalogue.find(name) == name and grundy.games[name] or grundy[name]
+        value = catalogue.IS_LISTED[name] and grundy.games[name] or grundy[name]
       end
       return value
     end,
@@ -51,11 +51,14 @@ function scope.new()
   return globals
 end
 
---- Gives each game with no name that of its variable, so that its positions print as one types them.
+--- Gives each game with no name that of its variable, so that its positions print as one types them. Only the
+--- variables that an entry mentions are looked at, since there may be very many.
 ---@param globals table
-function scope.name_games(globals)
-  for name, value in next, globals do
-    if Game.is_game(value) and not value.name and type(name) == "string" and name ~= "_" then value.name = name end
+---@param entry string
+function scope.name_games(globals, entry)
+  for name in entry:gmatch("[%a_][%w_]*") do
+    local value = rawget(globals, name)
+    if Game.is_game(value) and not value.name and name ~= "_" then value.name = name end
   end
 end
 

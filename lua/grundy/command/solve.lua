@@ -29,7 +29,7 @@ local function json_fields(position, given)
   end
   return {
     { "position", tostring(position) }, { "grundy", value or json.null }, { "outcome", outcome },
-    { "winning_moves", moves }, { "explanation", given.explain and position:explain() },
+    { "winning_moves", moves }, { "explanation", given.explain and position:explain { most = given.most } },
   }
 end
 
@@ -54,7 +54,8 @@ local function print_text(position, given)
 end
 
 ---@param position grundy.Position
-local function print_explanation(position) terminal.say(position:explain()) end
+---@param given table
+local function print_explanation(position, given) terminal.say(position:explain { most = given.most }) end
 
 ---@type grundy.Subcommand
 return {
@@ -82,7 +83,7 @@ Examples:
     parser:flag("--explain", "Say why: each part's value, the nim sum, and how to win.")
     parser:flag("--json", "Print one JSON object, with grundy, outcome and winning_moves.")
     options.shard(parser, "Prove only the Ith of N shares of what lies below the position, into the --store.")
-    options.count(parser, "--most", ("List at most N winning moves; by default %d, all in JSON."):format(MOST_SHOWN))
+    options.count(parser, "--most", "List at most N winning moves; by default 20, 10 with --explain, and all in JSON.")
   end,
   run = function(given)
     if given.shard and not given.store then failures.usage "--shard needs a --store to keep its share in" end

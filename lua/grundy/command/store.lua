@@ -4,6 +4,7 @@ local File = require "grundy.archive.file"
 local limits = require "grundy.support.limits"
 local merge = require "grundy.archive.merge"
 local options = require "grundy.command.options"
+local outputs = require "grundy.command.outputs"
 local terminal = require "grundy.command.terminal"
 local text = require "grundy.support.text"
 
@@ -53,6 +54,7 @@ Examples:
       :count("*"):action("concat"):convert(options.text)
   end,
   run = function(given)
+    for _, path in ipairs { given.path, table.unpack(given.merge) } do outputs.spare(path, "the store " .. path) end
     limits.run("store", nil, nil, function()
       if #given.merge > 0 then merge(given.path, given.merge) end
       list(given.path)

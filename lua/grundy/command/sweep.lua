@@ -5,6 +5,7 @@ local Game = require "grundy.objects.game"
 local grundy = require "grundy"
 local input = require "grundy.command.input"
 local options = require "grundy.command.options"
+local outputs = require "grundy.command.outputs"
 local period = require "grundy.command.period"
 local progress = require "grundy.command.progress"
 local script_file = require "grundy.families.script_file"
@@ -38,7 +39,9 @@ end
 ---@param path string
 ---@return grundy.Family
 local function family_of_script(path)
-  local games = failures.reading(script_file.run, path, { grundy = grundy, is_listed = catalogue.IS_LISTED })
+  local games = failures.reading(outputs.loading, path, function()
+    return (script_file.run(path, { grundy = grundy, is_listed = catalogue.IS_LISTED }))
+  end)
   if type(games) ~= "table" or Game.is_game(games) or #games == 0 then
     failures.usage("%s must return a list of games, but returns %s", path,
       Game.is_game(games) and "one game; try `grundy period`" or text.brief(games))
@@ -67,7 +70,7 @@ local function family_of(word)
   return family_of_script(word)
 end
 
---- Prints one member's line. Returns whether a rule of it failed.
+--- Prints one member's line. Returns whether its search finished.
 ---@param family grundy.Family
 ---@param index integer
 ---@param given table
@@ -82,21 +85,23 @@ local function sweep_member(family, index, given)
   end)
   terminal.say(period.line(family.name(index), found, failure and failure.message or reason, failure and failure.kind))
   if game then game:clear() end
-  return failure ~= nil and failure.kind ~= "usage" and not failures.is_limit(failure)
+  return failure == nil
 end
 
 --- Neighbours in a family are alike in difficulty, so shards take members in turn.
 ---@param given table
 ---@return integer status
 local function run(given)
-  local family, shard, status = family_of(given.family), given.shard or { number = 1, count = 1 }, 0
-  local total, done = (family.size - shard.number) // shard.count + 1, 0
+  local family, shard = family_of(given.family), given.shard or { number = 1, count = 1 }
+  local total, done, unfinished = (family.size - shard.number) // shard.count + 1, 0, 0
   for index = shard.number - 1, family.size - 1, shard.count do
     progress.begin_member(family.name(index), done, total)
-    if sweep_member(family, index, given) then status = failures.FAILED end
+    if not sweep_member(family, index, given) then unfinished = unfinished + 1 end
     done = done + 1
   end
-  return status
+  if unfinished == 0 then return 0 end
+  terminal.complain(('grundy: %d of %s did not finish; see "error"'):format(unfinished, text.count(total, "member")))
+  return failures.FAILED
 end
 
 ---@type grundy.Subcommand

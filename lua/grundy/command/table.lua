@@ -11,6 +11,7 @@ local terminal = require "grundy.command.terminal"
 ---@param word string
 ---@return integer[]?
 local function read_sizes(word)
+  if word:find("%d,%s*0%d%d") then return nil end -- thousands
   local sizes = {}
   for item in (word .. ","):gmatch("%s*([^,xX]-)%s*[,xX]") do
     local size = options.whole_number(item)
@@ -116,7 +117,7 @@ Examples:
   declare = function(parser)
     input.declare_game(parser, true)
     parser:argument("SIZE", "The last heap, or the last index in each dimension."):target("sizes"):args("+")
-      :convert(options.converter("SIZE", "whole numbers", read_sizes))
+      :convert(options.converter("SIZE", "whole numbers, with no comma for thousands", read_sizes))
     parser:option("-o --output", "Write to this file, in the format that its ending names."):argname("FILE")
       :convert(options.text)
     parser:option("--format", "One of " .. table.concat(formats.NAMES, ", ") .. "."):argname("NAME")

@@ -3,6 +3,7 @@ local failures = require "grundy.command.failures"
 local input = require "grundy.command.input"
 local limits = require "grundy.support.limits"
 local options = require "grundy.command.options"
+local outputs = require "grundy.command.outputs"
 local terminal = require "grundy.command.terminal"
 local verify = require "grundy.reports.certificates.verify"
 
@@ -22,6 +23,7 @@ Examples:
       :target("game"):args("?"):convert(options.text)
   end,
   run = function(given)
+    outputs.spare(given.file, "the certificate " .. given.file)
     local kind = given.game and input.on_graphs(given.game)
     local game = given.game and not kind and input.game(given) or nil
     local path = given.file == "-" and "/dev/stdin" or given.file

@@ -20,7 +20,8 @@ local function parse(typed)
     for row = 1, math.floor(rows) do lengths[row] = math.floor(columns) end
     return lengths
   end
-  for word in typed:gmatch("[^%s,;{}%[%]]+") do
+  local list = typed:match("^%s*%[(.*)%]%s*$") or typed:match("^%s*{(.*)}%s*$") or typed:match("^%s*%((.*)%)%s*$")
+  for word in (list or typed):gmatch("[^%s,;]+") do
     local length = word:match("^%d+$") and math.tointeger(tonumber(word))
     if not length then
       return nil, ("%s is no row length; write a size like 3x7, or lengths like 7,7,4"):format(text.brief(word))
