@@ -79,10 +79,6 @@ describe("check", function()
     local t, published = grundy.games.kayles:tabulate(3), { ["1"] = 1, ["2"] = 7 }
     helpers.fails("argument", "nothing was checked", t.check, t, function(n) return published[n] end)
     assert.is_true(t:check(function(n) return n == 3 and 3 or nil end))
-    local blank = grundy.tabulate(3, function() return nil end)
-    helpers.fails("argument", "every entry is blank", blank.check, blank, grundy.games.nim)
-    helpers.fails("argument", "every entry is blank", blank.check, blank, function() return 0 end)
-    helpers.fails("argument", "every entry is blank", blank.identify, blank)
   end)
 
   it("obeys the limits", function()

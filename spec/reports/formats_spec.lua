@@ -93,7 +93,7 @@ describe("render", function()
     end
     assert.equal("2 4\n3 6\n", with_blanks("145"):render "bfile")
     assert.equal("4 8\n5 10\n", with_blanks("123"):render "bfile")
-    for blanks, cause in pairs { ["2"] = "entry 2 is blank", ["14"] = "entry 4", ["12345"] = "every" } do
+    for blanks, cause in pairs { ["2"] = "entry 2 is blank", ["14"] = "entry 4" } do
       local t = with_blanks(blanks)
       helpers.fails("argument", cause, t.render, t, "bfile")
     end

@@ -109,7 +109,6 @@ end
 ---@param claim any
 ---@return grundy.Counterexample?
 function claims.counterexample(t, claim)
-  if t:each()() == nil then errors.argument("check", "every entry is blank, so there is nothing to check") end
   if Game.is_game(claim) then return against_game(t, claim) end
   if type(claim) ~= "function" then
     errors.argument("check", "a claim is a function of the indices, or a game, not %s", text.brief(claim))

@@ -93,8 +93,6 @@ function identify.matches(t, sequences)
     errors.argument("identify", "heap games have one index, and this table has %d", #layout.first)
   elseif layout.outcomes then
     errors.argument("identify", "it compares Grundy values under normal play, and this table holds outcomes")
-  elseif t:each()() == nil then
-    errors.argument("identify", "every entry is blank, so there is nothing to compare")
   elseif layout.first[1] > HIGHEST_START then
     errors.argument("identify", "the table must begin at heap %d or below, not at %d", HIGHEST_START, layout.first[1])
   end

@@ -71,7 +71,6 @@ end
 local function gap_in(contents)
   local entries, size, start = contents.entries, box.size(contents.layout), 0
   local filled = size - select(2, entries:survey(0, size, 1, size))
-  if filled == 0 then return "every entry is blank, so a b-file would be empty" end
   if filled == size then return nil end
   while entries:get(start) == Table.BLANK do start = start + 1 end
   local gap = entries:find(Table.BLANK, start)
