@@ -43,6 +43,15 @@ describe("the default memory limit", function()
     })
   end)
 
+  it("is half of `memory.high`, if that is less", function()
+    is_half_of(20000000, {
+      ["/proc/self/cgroup"] = "0::/job/step\n",
+      ["/sys/fs/cgroup/job/step/memory.high"] = "max\n",
+      ["/sys/fs/cgroup/job/step/memory.max"] = "30000000\n",
+      ["/sys/fs/cgroup/job/memory.high"] = "20000000\n",
+    })
+  end)
+
   it("is half of a container's limit, under either version of control groups", function()
     is_half_of(40000000, { ["/proc/self/cgroup"] = "0::/\n", ["/sys/fs/cgroup/memory.max"] = "40000000\n" })
     is_half_of(50000000, {
