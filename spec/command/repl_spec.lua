@@ -68,7 +68,7 @@ describe("help", function()
       end
     end
     local table_methods = topics.methods_of("grundy.table")
-    assert.same({ "get", "each", "losing", "count", "check", "identify", "period", "save", "render" }, table_methods)
+    assert.same({ "get", "each", "losing", "count", "check", "identify", "period", "render", "save" }, table_methods)
     for _, name in ipairs(table_methods) do assert_explains(values[name], "t:" .. name) end
     for name, game in pairs(grundy.games) do
       assert_explains(name, game.about)
@@ -80,6 +80,14 @@ describe("help", function()
       proved checked kind message nth when all_but steps rays pieces cells needs takes poisoned normal sequence at
       claimed actual shift calls bytes text csv json md tex svg bfile help _ quit]]):gmatch("%S+") do
       assert_explains(name, name)
+    end
+  end)
+
+  it("says what the reference says, without its markup", function()
+    assert.equal("t:losing()\n    The indices of the P-positions.", help(grundy.games.nim:tabulate(1).losing))
+    has("Default: 50,000,000", help "depth")
+    for _, chapter in ipairs(require("grundy.command.topics").CHAPTERS) do
+      for _, markup in ipairs { "`", "](", "<!--", "| " } do lacks(markup, help(chapter.name)) end
     end
   end)
 

@@ -36,14 +36,22 @@ end
 
 ---@param entry grundy.Topic
 ---@return string
-local function entry_text(entry) return terminal.paint("bold", entry.usage) .. "\n" .. indented(entry.about) end
+local function entry_text(entry)
+  if #entry.usages == 0 then return "\n" .. indented(entry.about) .. "\n" end
+  return terminal.paint("bold", table.concat(entry.usages, "\n")) .. "\n" .. indented(entry.about)
+end
+
+--- Entries or chapters, with a blank line between them.
+---@param blocks string[]
+---@return string
+local function joined(blocks) return (table.concat(blocks, "\n\n"):gsub("\n\n+", "\n\n"):match("^\n*(.-)\n*$")) end
 
 ---@param chapter grundy.Chapter
 ---@return string
 local function chapter_text(chapter)
   local blocks = { chapter.title, "" }
   for _, entry in ipairs(chapter.entries) do blocks[#blocks + 1] = entry_text(entry) end
-  return table.concat(blocks, "\n")
+  return joined { table.concat(blocks, "\n") }
 end
 
 ---@return string
@@ -92,29 +100,28 @@ local function word_text(word)
     local is_named = chapter.name == name or chapter.name == name .. "s" and name ~= "period"
     if is_named then blocks[#blocks + 1] = chapter_text(chapter) end
     for _, entry in ipairs(is_named and {} or chapter.entries) do
-      names[#names + 1] = entry.name
-      if entry.name == name then blocks[#blocks + 1] = entry_text(entry) end
+      for _, known in ipairs(entry.names) do
+        names[#names + 1] = known
+        if known == name then blocks[#blocks + 1] = entry_text(entry) end
+      end
     end
   end
-  if #blocks > 0 then return table.concat(blocks, "\n\n") end
+  if #blocks > 0 then return joined(blocks) end
   local whole_word = "%f[%w_]" .. name:gsub("%p", "%%%0") .. "%f[^%w_]"
   for _, chapter in ipairs(topics.CHAPTERS) do
     for _, entry in ipairs(chapter.entries) do
-      if (entry.usage .. entry.about):find(whole_word) then blocks[#blocks + 1] = entry_text(entry) end
+      local mentions = (table.concat(entry.usages, " ") .. " " .. entry.about):find(whole_word)
+      if mentions and #blocks < 5 then blocks[#blocks + 1] = entry_text(entry) end
     end
   end
-  if #blocks > 0 then return table.concat(blocks, "\n\n", 1, math.min(#blocks, 5)) end
+  if #blocks > 0 then return joined(blocks) end
   local nearest, close = text.nearest(name, names)
   local advice = close and ("did you mean %q?"):format(nearest) or "try help()."
   return ("There is no help on %s; %s"):format(text.brief(word), advice)
 end
 
---- Where each chapter's functions live.
-local HOLDERS = {
-  positions = Position.methods,
-  game = Game.methods,
-  tables = Table.methods,
-}
+--- Where the functions live, by how their usage begins.
+local HOLDERS = { ["p:"] = Position.methods, ["game:"] = Game.methods, ["t:"] = Table.methods, ["grundy."] = grundy }
 
 --- The entry of a public function or value.
 ---@param own table
@@ -122,17 +129,17 @@ local HOLDERS = {
 ---@return grundy.Topic?
 local function entry_of(own, value)
   for _, chapter in ipairs(topics.CHAPTERS) do
-    local holders = HOLDERS[chapter.name] and { HOLDERS[chapter.name] } or chapter.name == "repl" and { own }
-      or { grundy, own }
     for _, entry in ipairs(chapter.entries) do
-      for _, holder in ipairs(holders) do
-        if rawequal(holder[entry.name], value) and not entry.usage:find("^[%l_]+ =") then return entry end
+      for i, usage in ipairs(entry.usages) do
+        local holder = HOLDERS[usage:match("^%l+[.:]")] or chapter.name == "repl" and own
+        if holder and rawequal(holder[entry.names[i]], value) then return entry end
       end
     end
   end
+  if rawequal(value, own.load) then return entry_of(own, grundy.load) end
 end
 
-local TOPIC_OF_CLASS = { ["grundy.error"] = "kind", ["grundy.genus"] = "genus", ["grundy.form"] = "canonical_form" }
+local TOPIC_OF_CLASS = { ["grundy.genus"] = "genus", ["grundy.form"] = "canonical_form" }
 
 ---@param own table the names that only the REPL has
 ---@param ... any

@@ -51,9 +51,9 @@ end
 function numbers.list(typed)
   local list, too_large = {}, nil
   for item in (typed .. ","):gmatch("([^,]*),") do
-    local word, number, is_number = item:match("^%s*(%S+)%s*$"), nil, true
-    if not word then return nil end
-    if word:find("^[+-]?%d+$") then number = plain(word) else number, is_number = numbers.power(word) end
+    local word = item:match("^%s*(%S+)%s*$") or ""
+    local number, is_number = plain(word), word:find("^[+-]?%d+$") ~= nil
+    if not is_number then number, is_number = numbers.power(word) end
     if not is_number then return nil end
     list[#list + 1], too_large = number, too_large or not number and word
   end

@@ -6,10 +6,12 @@ local editor = require "grundy.command.editor"
 local errors = require "grundy.support.errors"
 local failures = require "grundy.command.failures"
 local grundy = require "grundy"
+local lazy = require "grundy.support.lazy"
 local scope = require "grundy.command.scope"
 local terminal = require "grundy.command.terminal"
 local text = require "grundy.support.text"
-local topics = require "grundy.command.topics"
+
+local topics = lazy "grundy.command.topics"
 
 local BANNER = "grundy %s. Try nim(3, 7, 11):explain(), or help(). Ctrl-D leaves."
 

@@ -6,10 +6,10 @@ local input = require "grundy.command.input"
 local lazy = require "grundy.support.lazy"
 local terminal = require "grundy.command.terminal"
 local text = require "grundy.support.text"
-local topics = require "grundy.command.topics"
 
 local help = lazy "grundy.command.help"
 local match = lazy "grundy.command.match"
+local topics = lazy "grundy.command.topics"
 
 local scope = {}
 
