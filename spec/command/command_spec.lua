@@ -77,7 +77,7 @@ describe("grundy solve", function()
     for word, written in pairs {
       ["+7"] = "7", ["-3"] = "-3", [" 3, -5 "] = "[3,-5]", ["1e3"] = "1000", ["false"] = "false", ['"7"'] = '"7"',
       ['{"n":3}'] = '{"n":3}', ["[[],[9007199254740993]]"] = "[[],[9007199254740993]]", ["1 2"] = '"1 2"',
-      ["os.exit(9)"] = '"os.exit(9)"', ['a"\\\n\255'] = '"a\\"\\\\\\n\u{FF}"',
+      ["os.exit(9)"] = '"os.exit(9)"', ['a"\\\n\255'] = '"a\\"\\\\\\n\\u00ff"',
     } do
       has('"from":' .. written .. ',"into"', output { "solve", "--json", script.path, word })
     end

@@ -118,6 +118,12 @@ describe("--each", function()
     assert.same({ "5\tN\t1\n4\tP\t0\n5\tN\t1\n", ("asked\n"):rep(6) }, { printed, asked })
   end)
 
+  it("refuses a file with no position", function()
+    local empty <close> = helpers.temporary "# heaps\n\n"
+    command.fails(2, "has no position", { "solve", "nim", "--each", empty.path })
+    assert.equal("", output("solve nim --each -", ""))
+  end)
+
   it("refuses other sources of states", function()
     command.fails(2, "give no STATE", "solve nim 3 --each -")
     command.fails(2, "--most needs --json", "solve nim --each - --most 3")

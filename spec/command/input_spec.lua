@@ -149,6 +149,15 @@ describe("the command's JSON", function()
   end)
 end)
 
+describe("piped input", function()
+  it("may end its lines in any way", function()
+    for _, ending in ipairs { "\n", "\r\n", "\r", "\r\r\n" } do
+      assert.equal("4\n2\n", output({}, (("p = nim(3, 7)\n\np:grundy()\nkayles(10):grundy()\n"):gsub("\n", ending))))
+      has("You win", output("play nim 1 2", (("2 -> 1\n1\n"):gsub("\n", ending))))
+    end
+  end)
+end)
+
 describe("a power", function()
   it("is exact, or nil if it is too large", function()
     for word, number in pairs {

@@ -54,14 +54,18 @@ return function(given, fields_of)
 
   local function answer_in_time(line) return limits.run("solve", options, nil, answer, line) end
 
+  local is_empty = true
   limits.run("solve", nil, nil, function()
     for number, line in files.lines(given.each) do
       if not is_comment(line) then
+        is_empty = false
         progress.restart()
         local answered, failure = failures.attempt(options and answer_in_time or answer, line)
         terminal.say(answered or report(number, line, failure))
       end
     end
   end)
+  -- A program that lists positions may rightly find none.
+  if is_empty and given.each ~= "-" then failures.usage("%s has no position", given.each) end
   return status
 end

@@ -20,6 +20,18 @@ end
 ---@type string[]
 local pasted = {}
 
+--- What is still to be read of some lines that ended in a lone carriage return.
+---@type fun(): string?
+local unread = function() return nil end
+
+---@return string?
+local function next_line()
+  local line = unread()
+  local typed = not line and io.stdin:read("l")
+  if typed then unread = (typed:gsub("\r+$", "") .. "\r"):gmatch("(.-)\r") end
+  return line or typed and unread() or nil
+end
+
 --- The next line, or nil at the end of the input.
 ---@param prompt string
 ---@param complete grundy.Completer
@@ -33,11 +45,11 @@ function editor.read(prompt, complete)
     line = table.remove(pasted, 1)
   elseif not line then
     if editor.is_interactive then io.stderr:write(prompt) end
-    line = io.stdin:read("l")
+    line = next_line()
   end
   if not line and editor.is_interactive then terminal.say("") end
   progress.restart()
-  return line and line:gsub("^\u{FEFF}", ""):gsub("\r$", "")
+  return line and (line:gsub("^\u{FEFF}", ""))
 end
 
 --- Drops the rest of a paste.

@@ -4,22 +4,9 @@ local writer = require "grundy.support.json"
 
 local dkjson = lazy "dkjson"
 
-local json = { null = writer.null, object = writer.object }
+local json = { null = writer.null, object = writer.object, encode = writer.encode }
 
---- JSON is UTF-8, so in a string of other bytes each stands for the character with its number. The
---- command's output has dkjson's escapes, such as `\n`, which are easier to read in an explanation.
----@param bytes string
----@return string
-local function quote(bytes)
-  if not utf8.len(bytes) then bytes = bytes:gsub("[\128-\255]", function(byte) return utf8.char(byte:byte()) end) end
-  return dkjson.quotestring(bytes)
-end
-
----@param value any
----@return string
-function json.encode(value) return writer.encode(value, quote) end
-
---- Some JSON with S for each string and V for each other scalar, and without spaces or comments.
+--- Some JSON with S for each string and V for each other scalar, and without spaces.
 ---@param source string
 ---@return string
 local function outline_of(source)
@@ -27,16 +14,15 @@ local function outline_of(source)
   source = source:gsub("\\[^\n]", "__")
   while at do
     local quoted, scalar = source:match('^"[^"]*"', at), source:match("^[%w.+-]+", at)
-    local comment = source:match("^//[^\r\n]*", at) or source:match("^/%*.-%*/", at)
     local is_thousands = scalar and scalar:find("^0%d%d") and at > 2 and source:find("^%d,", at - 2)
     marks[#marks + 1] = quoted and "S" or is_thousands and "0" or scalar and "V" or source:match("^[][{}:,]", at)
-    at = source:find("%S", at + #(quoted or scalar or comment or " "))
+    at = source:find("%S", at + #(quoted or scalar or " "))
   end
   return table.concat(marks)
 end
 
 --- dkjson passes over slips that change the meaning: it reads `[1 000]` as two numbers, and `[1:3]` as
---- `[3]`. Those that leave no doubt are let through: `{3,5}` for a list, a last comma, comments.
+--- `[3]`. Those that leave no doubt are let through: `{3,5}` for a list, and a last comma.
 ---@param source string
 ---@return string?
 local function fault_in(source)
