@@ -37,6 +37,18 @@ describe("a graph in the command", function()
     output("solve node_kayles --file -", "a Lima\nLIMA A")
   end)
 
+  it("is read in the format that --graph-format names", function()
+    local function position(format)
+      return output({ "solve", "node_kayles", "--file", "-", "--graph-format", format }, "4 2\n1 2\n2 3\n")
+    end
+    has("node_kayles({1, 2, 3, 4})\noutcome: N (the first player wins)\nGrundy value: 3", position "Counted")
+    has("Grundy value: 1", position "edges")
+    command.fails(2, "--graph-format", "solve node_kayles --file -", "4 2\n1 2\n2 3\n")
+    command.fails(2, "--graph-format takes edges", "solve node_kayles Bw --graph-format gml")
+    command.fails(1, "line 1", "solve node_kayles --each - --graph-format sparse6", "Bw\n")
+    assert.equal("1-2\tN\t1\n", output("solve node_kayles --each - --graph-format edges", "1-2\n"))
+  end)
+
   it("has help in the REPL", function() has("components(g)", output({}, "help(graph.read)\n")) end)
 
   it("is refused where it is missing, bad or in pieces", function()

@@ -46,7 +46,7 @@ local function subtraction_named(word)
   if not members or inside:find("%d[, ]0%d%d") then
     failures.usage("%s is no subtraction set, which lists all its members, as in S(1,3,1000)", text.brief(word))
   end
-  return grundy.subtraction(members)
+  return grundy.subtraction(assert(members))
 end
 
 local ON_GRAPHS = { nodekayles = "node_kayles", arckayles = "arc_kayles" }
@@ -87,6 +87,12 @@ function input.declare_game(parser, with_misere)
   if with_misere then parser:flag("--misere", "Misère play: who cannot move wins.") end
 end
 
+---@param parser any
+function input.declare_graph_format(parser)
+  parser:option("--graph-format", "How graphs are written: " .. table.concat(GRAPH_FORMATS, ", ") .. ".")
+    :argname("NAME"):convert(options.one_of("--graph-format", GRAPH_FORMATS))
+end
+
 --- Declares GAME STATE... and `--misere`.
 ---@param parser any
 function input.declare_position(parser)
@@ -94,8 +100,7 @@ function input.declare_position(parser)
   parser:argument("STATE", options.STATE):target("states"):args("*"):convert(options.text)
   parser:option("--file", "Read a state, such as a drawing or a graph, from a file; - is standard input.")
     :argname("FILE"):convert(options.text)
-  parser:option("--graph-format", "How graphs are written: " .. table.concat(GRAPH_FORMATS, ", ") .. ".")
-    :argname("NAME"):convert(options.one_of("--graph-format", GRAPH_FORMATS))
+  input.declare_graph_format(parser)
 end
 
 --- A word that comes again is the same game, which keeps what it has proved.

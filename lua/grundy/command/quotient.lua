@@ -24,6 +24,7 @@ function quotient.declare(parser)
   input.declare_game(parser)
   parser:argument("N", "The last heap; by default all heaps, which needs a proved period. For a game without heaps, "
     .. "the states whose followers are meant."):target("states"):args("*"):convert(options.text)
+  input.declare_graph_format(parser)
   parser:mutex(parser:flag("--json", "Print one JSON object."), parser:flag("--tex", "Print LaTeX."))
   parser:flag("--misere", "Changes nothing: a quotient is always about misère play.")
 end
@@ -48,7 +49,7 @@ end
 ---@param given table
 function quotient.run(given)
   given.misere = true
-  local game = not input.on_graphs(given.game) and input.game(given)
+  local game = not (input.on_graphs(given.game) or given.graph_format) and input.game(given)
   local found = game and Game.rules(game).heaps and of_heaps(game, given)
     or input.position(given):quotient { seconds = given.seconds }
   terminal.write(found:render(given.json and "json" or given.tex and "tex" or "text"))

@@ -19,12 +19,12 @@ local readings = {}
 ---@field position? grundy.Position nil if the game refuses the words
 
 --- One way to read what was typed.
----@class grundy.Reading
+---@class grundy.StateReading
 ---@field meaning string
 ---@field spelling string for the shell, and with no other reading
 
 --- Returns the other readings, and how to write the one that the grammar gives.
----@alias grundy.ReadingRule fun(typed: grundy.Typed): grundy.Reading[]?, string?
+---@alias grundy.ReadingRule fun(typed: grundy.Typed): grundy.StateReading[]?, string?
 
 ---@param words string[]
 ---@param separator? string
@@ -55,7 +55,7 @@ end
 --- The readings, among some lists of words, that the game takes as positions other than the one typed.
 ---@param typed grundy.Typed
 ---@param ... string[]
----@return grundy.Reading[]
+---@return grundy.StateReading[]
 local function taken(typed, ...)
   local found, seen = {}, { typed.position }
   for _, words in ipairs { ... } do
@@ -183,7 +183,7 @@ local RULES = {
   drawings_apart, other_separators,
 }
 
----@param list grundy.Reading[]
+---@param list grundy.StateReading[]
 ---@return string
 local function listed(list)
   local lines = {}
