@@ -34,7 +34,8 @@ describe("a graph in the command", function()
 
   it("gets no note", function()
     has("node_kayles({1, 2, 4})", output("solve node_kayles --file -", "1 2\n2 4\n"))
-    output("solve node_kayles --file -", "a Lima\nLIMA A")
+    command.fails(2, "LIMA", "solve node_kayles --file -", "a Lima\nLIMA b")
+    output("solve node_kayles --file - --graph-format edges", "a Lima\nLIMA b")
   end)
 
   it("is read in the format that --graph-format names", function()
