@@ -127,9 +127,10 @@ end
 --- `3 5` is a sum, a list, and a size.
 ---@type grundy.ReadingRule
 local function numbers_apart(typed)
-  if #typed.words < 2 or typed.line:find("[^%d ]") then return end
+  local rules = Game.rules(typed.game)
+  if #typed.words < 2 or typed.line:find("[^%d ]") or rules.heaps and not rules:reads_text() then return end
   local list, size = { table.concat(typed.words, ",") }, { table.concat(typed.words, "x") }
-  local is_parsed_list = Game.rules(typed.game):reads_text() and is_at_face_value(typed.game, list)
+  local is_parsed_list = rules:reads_text() and is_at_face_value(typed.game, list)
   if is_parsed_list or is_choosy(typed) then
     return taken(typed, list, #typed.words == 2 and size or nil), as_terms(typed.name, typed.words)
   end
