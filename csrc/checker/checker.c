@@ -727,7 +727,8 @@ int main(int count, char **arguments) {
     else
         ungetc(first, c->file);
     read_words(c);
-    REQUIRE(!strcmp(c->rest, "grundy certificate 1"), "expected `grundy certificate 1`");
+    REQUIRE(!strcmp(c->rest, "grundy certificate 1"),
+            "expected `grundy certificate 1`, and then LF or CRLF");
     read_words(c);
     char game[41];
     REQUIRE(accept_word(c, "game"), "expected `game`");

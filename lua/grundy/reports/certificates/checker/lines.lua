@@ -34,7 +34,8 @@ end
 function Lines:more()
   if self._allowance then
     self._allowance = self._allowance - 1
-    self:expect(self._allowance >= 0, "expected `grundy certificate 1` and `game` within %d bytes", LONGEST_HEADING)
+    self:expect(self._allowance >= 0,
+      "expected `grundy certificate 1` and `game` within %d bytes, on lines that end in LF or CRLF", LONGEST_HEADING)
   end
   local more, problem = self._file:read(self._allowance and 1 or CHUNK)
   self:expect(not problem, "cannot read it: %s", problem)
@@ -90,7 +91,8 @@ function Lines:heading()
   local start = self._file:read(3)
   self._buffer = start ~= "\u{feff}" and start or ""
   local first = table.concat(self:next() or {}, " ")
-  local version = self:expect(first:match("^grundy certificate (%d+)$"), "expected `grundy certificate 1`")
+  local version = self:expect(first:match("^grundy certificate (%d+)$"),
+    "expected `grundy certificate 1`, and then LF or CRLF")
   self:expect(version == "1", "the format has version %.20s, which needs a later release", version)
   local words = self:next() or {}
   self._allowance = nil
