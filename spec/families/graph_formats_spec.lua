@@ -20,6 +20,7 @@ local READ = {
   { "0 1 {}\n1 2 {}", 2, "edges" },
   { "% ids\n10 20\n20 45", 2, "edges" },
   { "1 2 5\n2 3 7", 2, "edges" },
+  { "a,Müller\nMöller,b\nb,a", 0, "edges" },
   { ",a,b\n,b,c", 2, "edges" },
   { "4 4\n1 2\n2 3\n3 4\n4 1", 0, "counted" },
   { "0 1 2\n1 2\n2", 1, "neighbours" },
@@ -48,6 +49,9 @@ local NEEDS_FORMAT = {
   ["source,target,linked\na,b,TRUE\nb,c,FALSE"] = { headed = 2 },
   ["1,2\n2,3\nTotal,2"] = { edges = 1 },
   ["a Lima\nLIMA b\nb a"] = { edges = 0 },
+  ["a,Lima\nLima.,b\nb,a"] = { edges = 0 },
+  ["a,Lima\nＬｉｍａ,b\nb,a"] = { edges = 0 },
+  ["a,Jos\u{e9}\nJose\u{301},b\nb,a"] = { edges = 0 },
   ["1:2,2:3"] = { edges = 1 },
 }
 
@@ -55,6 +59,7 @@ local REFUSED = {
   ["5 7\n1 2\n2 3\n3 4\n4 5"] = "may be the numbers of vertices and edges",
   ["4 3 1\n1 2 5\n2 3 5\n3 4 5"] = "may be the numbers of vertices and edges",
   ["3\n0 1\n1 2\n2 0"] = "an edge is two vertices",
+  ["0,1,0,0\n1,0,x,1\n0,1,0,0\n0,1,0,0"] = "a matrix has only 0 and 1",
   ["1-2 5\n2-3 7"] = "may be an edge",
   ["1-2, 2-3\n3-4, 4-5"] = "may be an edge",
   ["a b,b c"] = "may be an edge",

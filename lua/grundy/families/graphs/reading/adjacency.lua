@@ -96,13 +96,15 @@ local function entries_in(number, line)
   return digits
 end
 
+--- How many entries are neither 0 nor 1.
 ---@param entries string[]
----@return boolean
-local function are_bits(entries)
+---@return integer
+local function count_others(entries)
+  local count = 0
   for _, entry in ipairs(entries) do
-    if tonumber(entry) ~= 0 and tonumber(entry) ~= 1 then return false end
+    if tonumber(entry) ~= 0 and tonumber(entry) ~= 1 then count = count + 1 end
   end
-  return true
+  return count
 end
 
 --- The columns may have names above them, after an empty corner or none, and then each row may begin with its own.
@@ -112,7 +114,8 @@ function adjacency.matrix(source)
   local top, line = next_line()
   ---@cast top integer
   local first = entries_in(top, line)
-  local labels = not are_bits(first) and table.move(first, first[1] == "" and 2 or 1, #first, 1, {})
+  local labels = count_others(first) > (#first > 3 and 1 or 0)
+    and table.move(first, first[1] == "" and 2 or 1, #first, 1, {})
   local names = labels or vertices.numbers(#first)
   for _, name in ipairs(names) do edges:vertex(top, name) end
   if #edges.list < #names and source.is_guessed then return nil end
@@ -121,8 +124,8 @@ function adjacency.matrix(source)
     local entries, vertex, row = entries_in(number, written), #rows + 1, { number = number, line = written }
     if labels and #entries == #names + 1 and entries[1] == names[vertex] then table.remove(entries, 1) end
     local fault = (#entries ~= #names or vertex > #names) and ("the matrix is %d by %d"):format(#names, #names)
-      or not are_bits(entries) and "a matrix has only 0 and 1"
-    if fault and source.is_guessed then return nil end
+      or count_others(entries) > 0 and "a matrix has only 0 and 1"
+    if fault and source.is_guessed and (#entries < 4 or count_others(entries) > 1) then return nil end
     if fault then refuse_row(row, "%s", fault) end
     local bits = {}
     for column, entry in ipairs(entries) do

@@ -13,23 +13,43 @@ local function about(vertex, format, ...)
     format:format(...))
 end
 
---- A name that is no name, two that differ only in case, or a word in one row of a table of numbers.
+--- A name without what people let vary: letter case, spaces, full stops and the width of its letters.
+---@param name string
+---@return string
+local function plain(name)
+  name = name:gsub("\xef[\xbc\xbd][\x80-\xbf]", function(wide)
+    local code = utf8.codepoint(wide) - 0xfee0
+    return code < 0x7f and string.char(code) or wide
+  end)
+  return (name:lower():gsub("[%s.]", ""))
+end
+
+--- A name with `?` for each Latin letter that has an accent, and whether any accent was a character of its own.
+---@param name string
+---@return string
+---@return boolean
+local function unaccented(name)
+  local joined, count = name:gsub("%a\xcc[\x80-\xbf]", "?")
+  return joined:gsub("[\xc3-\xc8][\x80-\xbf]", "?"), count > 0
+end
+
+--- A name that is no name, one name spelt in two ways, or a word in one row of a table of numbers.
 ---@param list grundy.Vertex[] by first appearance
 ---@return string?
 function doubts.of_slips(list)
-  local spelt, word, numbers, is_stray = {}, nil, 0, true
+  local spelt, accented, word, numbers, is_stray = {}, { [true] = {}, [false] = {} }, nil, 0, true
   for _, vertex in ipairs(list) do
     if vertex.number then
       numbers = numbers + 1
     else
-      local name = tostring(vertex.name):lower()
+      local name = plain(tostring(vertex.name))
       if vertices.IS_MISSING[name] or not name:find("[%w\128-\255]") then
         return about(vertex, "which may stand for no vertex")
       end
-      if spelt[name] and name:find("%a%a%a") then
-        return about(vertex, "which differs from %s only in letter case", text.brief(spelt[name].name))
-      end
-      spelt[name], word = vertex, word or vertex
+      local bare, is_apart = unaccented(name)
+      local twin = name:find("%a%a%a") and spelt[name] or accented[not is_apart][bare]
+      if twin then return about(vertex, "which may be another spelling of %s", text.brief(twin.name)) end
+      spelt[name], accented[is_apart][bare], word = vertex, vertex, word or vertex
       is_stray = is_stray and vertex.uses == 1 and vertex.place == word.place
     end
   end

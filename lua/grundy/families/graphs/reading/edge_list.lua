@@ -175,21 +175,20 @@ end
 ---@return string?
 local function doubt_about(edges) return doubts.of_slips(edges.list) or doubts.of_pairs(edges.list) end
 
---- One edge again and again, at times with a weight of 0, is a matrix.
+--- The results of a reader. One edge again and again, with a doubt such as a weight of 0, is more likely a matrix.
 ---@param edges grundy.Gatherer
 ---@param doubt? string
----@return grundy.Standing
-local function standing_of(edges, doubt)
-  return not doubt and "sure" or #edges.list == 2 and edges.list[1].uses > 2 and "remote" or "possible"
+---@param standing? grundy.Standing if there is no doubt; by default "sure"
+---@return grundy.GivenGraph, grundy.Standing, string?
+local function reading_of(edges, doubt, standing)
+  if doubt and #edges.list == 2 and edges.list[1].uses > 2 then return edges:finish(), "remote" end
+  return edges:finish(), doubt and "possible" or standing or "sure", doubt
 end
 
 ---@type grundy.GraphReader
 function edge_list.edges(source)
   local written = gather_inline(source)
-  if written then
-    local doubt = doubt_about(written)
-    return written:finish(), standing_of(written, doubt), doubt
-  end
+  if written then return reading_of(written, doubt_about(written)) end
   local first = first_row(source)
   if not first.fields[2] then refuse_row(first, "an edge is two vertices; if it is a title, begin it with #") end
   local found = assert(gather(source:rows(), PLAIN_COLUMNS))
@@ -203,7 +202,7 @@ function edge_list.edges(source)
     return edges:finish(), "remote", ("line %d has another number of columns than line %d"):format(found.ragged.number,
       first.number)
   end
-  return edges:finish(), standing_of(edges, doubt), doubt
+  return reading_of(edges, doubt)
 end
 
 --- A function that is true of a row which shows that the first is no header. Only a usual header may have the name of a
@@ -237,7 +236,7 @@ function edge_list.headed(source)
   end
   local is_sure = columns.is_usual or top.fields[1] == "" or edges:is_numeric()
     or found.has_weights and not number_in(top.fields[columns.from])
-  return edges:finish(), (is_sure or doubt) and standing_of(edges, doubt) or "possible", doubt
+  return reading_of(edges, doubt, is_sure and "sure" or "possible")
 end
 
 ---@type grundy.GraphReader

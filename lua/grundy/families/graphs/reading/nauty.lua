@@ -32,8 +32,8 @@ local function reader_of(format)
     end
     local graph, order = core.graph_read(word)
     if not graph then
-      Source.refuse(number, "is %s, but %sas %s it %s", text.brief(text.cut(word, 40)),
-        source.is_guessed and "that is no edge, and " or "", format, order)
+      Source.refuse(number, "is %s, but as %s it %s%s", text.brief(text.cut(word, 40)), format, order,
+        source.is_guessed and ". Nor is it an edge; if it is a title, begin it with #" or "")
     end
     number, line = next_line()
     if number and word_in(line) then
