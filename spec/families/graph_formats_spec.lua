@@ -43,6 +43,7 @@ local NEEDS_FORMAT = {
   ["hub,a,b,c,d"] = { neighbours = 2 },
   ["0 1\n1 2\n2"] = { neighbours = 2 },
   ["parent,child\nann,bob\nbob,cy"] = { headed = 2, edges = 3 },
+  ["node1,node2\na,b\nnode3,a"] = { headed = 2, edges = 3 },
   ["0,1\na,b\nb,c"] = { headed = 2, edges = 3 },
   ["source,target\nsource,a\na,target"] = { headed = 2, edges = 1 },
   ["1,2,1\n2,3,0"] = { edges = 2 },

@@ -94,7 +94,7 @@ parsers.graphs = {
   seeds = {
     "IheA@GUAo", ">>graph6<<E~~w\r\n", ":I`ES@obGkqegW~", ":~?@@_GEA_w", "c a path\np edge 3 2\ne 1 2\ne 2 3\n",
     "# nodes\n0\t1\n1\t2\n", ',source,target\n0,a,"b, ""c"""\n1,a,d\n', "a;b;1,5\r\nb;c;2\r\n", "0-1, 1-2",
-    "(0, 0) (0, 1) {'weight': 2}\n", "1.0 2.0 # one\n2 -- 03", "[(1, 2), ('a', 2)]", "3 3\n1 2\n2 3\n3 1",
+    "(0, 0) (0, 1) {'weight': 2}\n", "1.0 2.0 # one\n2 -- 03", "[('b', 2), ('b', 3)]", "3 3\n1 2\n2 3\n3 1",
     "a: b, c\nb: [a]\nd:\n", "0 1 2\n1 2\n2\n", ",a,b,c\na,0,1,1\nb,1,0,0\nc,1,0,0\n", "011\n100\n100",
   },
   read = function(text)

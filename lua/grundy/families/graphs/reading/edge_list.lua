@@ -171,6 +171,17 @@ local function has_words_above_numbers(edges)
   return #edges.list > 2 and is_first_edge_alone(edges)
 end
 
+--- Whether a later vertex begins as the first does, as `node7` does `node1`.
+---@param edges grundy.Gatherer
+---@return boolean
+local function has_kin_of_first(edges)
+  local function stem(vertex) return tostring(vertex.name):sub(1, 4):lower() end
+  for i = 3, #edges.list do
+    if stem(edges.list[i]) == stem(edges.list[1]) then return true end
+  end
+  return false
+end
+
 ---@param edges grundy.Gatherer
 ---@return string?
 local function doubt_about(edges) return doubts.of_slips(edges.list) or doubts.of_pairs(edges.list) end
@@ -194,9 +205,12 @@ function edge_list.edges(source)
   local found = assert(gather(source:rows(), PLAIN_COLUMNS))
   local edges, is_usual, are_numbered = found.edges, header.usual_ends(first.fields)
   local is_header = found.rows > 1 and is_first_edge_alone(edges) and (has_words_above_numbers(edges)
-    or is_usual and not (are_numbered and header.are_kin(first.fields[1], tostring((edges.list[3] or {}).name))))
+    or is_usual and not (are_numbered and has_kin_of_first(edges)))
   if source.is_guessed and (is_header or first.fields[1]:find("^%S+%s*:%s")) then return nil end
-  local doubt = found.doubt or doubt_about(found.edges) or found.has_integers and doubts.of_columns(edges.list)
+  -- Before networkx's data, the two fields are vertices, whatever they look like.
+  local has_data = (first.fields[3] or ""):find("^{")
+  local doubt = found.doubt or not has_data and doubt_about(edges)
+    or found.has_integers and doubts.of_columns(edges.list)
     or may_be_counts(first, found) and ("line %d may be the numbers of vertices and edges"):format(first.number) or nil
   if found.ragged then
     return edges:finish(), "remote", ("line %d has another number of columns than line %d"):format(found.ragged.number,

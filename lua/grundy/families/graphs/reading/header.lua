@@ -64,10 +64,4 @@ function header.columns(fields)
     are_numbered = are_numbered, is_misleading = not ends and is_misleading }
 end
 
---- Whether two names begin alike, as `node1` and `node7` do.
----@param a string
----@param b string
----@return boolean
-function header.are_kin(a, b) return plain(a):sub(1, 4) == plain(b):sub(1, 4) end
-
 return header
