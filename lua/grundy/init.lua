@@ -10,6 +10,7 @@ local mistakes = require "grundy.support.mistakes"
 local natives = require "grundy.support.natives"
 local reports = require "grundy.reports"
 
+local constant = lazy "grundy.script.constant"
 local family_table = lazy "grundy.objects.family_table"
 local kayles = lazy "grundy.families.graphs.kayles"
 local placement = lazy "grundy.families.boards.placement"
@@ -22,7 +23,7 @@ local vectors = lazy "grundy.families.heaps.vectors"
 
 ---@class grundy
 local grundy = {
-  _VERSION = "0.1.0",
+  _VERSION = "0.2.0",
   game = define.game,
   heap = define.heap,
   code = require "grundy.families.heaps.code",
@@ -38,6 +39,12 @@ local grundy = {
   mex = arithmetic.mex,
   memo = require "grundy.script.memo",
 }
+
+--- A deep, read-only copy of plain data. Rules that read it need no check for changes.
+---@generic T
+---@param data T
+---@return T
+function grundy.constant(data) return constant(data) end
 
 ---@type fun(set: grundy.SubtractionSet): grundy.Game
 function grundy.subtraction(set) return subtraction(set) end

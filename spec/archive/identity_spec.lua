@@ -92,10 +92,12 @@ describe("a store's idea of a game", function()
   it("stops, and keeps nothing false, if `progress` changes a value during a search", function()
     local game, box = with_parameter()
     local options = { store = folder.store, compile = "never", progress = function() box.most = 7 - box.most end }
-    helpers.fails("store", "changed during a search", game.tabulate, game, 50000000, options)
-    for _, fact in ipairs(stores.facts(folder.store)) do assert.equal(fact.state % 4, fact.value) end
-    box.most = 3
-    assert.equal(1, game:grundy(101, folder.options))
+    helpers.fails("rule", "keeps changing during a query", game.tabulate, game, 50000000, options)
+    for most = 3, 4 do
+      box.most = most
+      assert.equal(101 % (most + 1), game:grundy(101, folder.options))
+      assert.equal(9999 % (most + 1), game:grundy(9999, folder.options))
+    end
   end)
 
   it("refuses rules that it cannot see through, unless they have an `id`", function()

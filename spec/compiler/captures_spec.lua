@@ -65,12 +65,12 @@ describe("a change to what a compiled rule captures", function()
     end
   end)
 
-  it("is seen without `clear`, for the states that are new", function()
+  it("is seen without `clear`", function()
     local moves, changes = changeable()
     local game = grundy.heap(moves)
     assert.equal(0, game:grundy(2, ALWAYS))
     changes[1]()
-    assert.same({ 0, 2 }, { game:grundy(2, ALWAYS), game:grundy(3, ALWAYS) })
+    assert.same({ 2, 0 }, { game:grundy(2, ALWAYS), game:grundy(3, ALWAYS) })
   end)
 
   it("is seen when `state` makes it during a table", function()
@@ -100,7 +100,7 @@ describe("a change to what a compiled rule captures", function()
     compiled.wholly(game)
   end)
 
-  it("is seen when a rule makes it, and the rules that read it then stay in Lua", function()
+  it("is an error when a rule makes it, and that changes the options", function()
     local function values(mode, changer)
       local settings, hidden = { most = 1 }, {}
       hidden[1] = function() settings.most = 3 end
@@ -114,14 +114,10 @@ describe("a change to what a compiled rule captures", function()
         end,
         canonical = function(n) return changing("canonical", n) end,
       }
-      return helpers.entries(game:tabulate(20, { compile = mode })), game:stats()
+      return helpers.failure(game.tabulate, game, 20, { compile = mode })
     end
     for _, changer in ipairs { "moves", "canonical" } do
-      local found, stats = values("always", changer)
-      assert.same({ 0, 1, 0, 1, 0, 1, 2, 3, 0, 1, 2 }, table.move(found, 1, 11, 1, {}))
-      assert.same(values("never", changer), found)
-      assert.is_false(stats.compiled)
-      assert.matches("stays in Lua", stats.reason)
+      for _, mode in ipairs { "always", "never" } do assert.matches("not pure", values(mode, changer).message) end
     end
   end)
 

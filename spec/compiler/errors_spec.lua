@@ -13,7 +13,7 @@ local MISTAKES = {
   "error 'plain'", "error('no place', 0)", "error('the caller', 2)", "error(MINE)", "error()", "assert(false)",
   "assert(nil, 'said')", "('x'):rep()", "('x'):missing()", "('x'):find '%'", "('%d'):format(0.5)", "math.floor {}",
   "table.concat { {} }", "table.insert({}, 3, 1)", "table.sort { 1, 'x' }", "grundy.nim_sum(0.5)", "{ [nil] = 1 }",
-  "setmetatable({}, { __index = helper }).x", "remembered(0.5)", "remembered(1)",
+  "setmetatable({}, { __index = helper }).x", "remembered(helper)", "remembered(1)",
 }
 local BAD_MOVES = {
   "move()", "move(nil)", "move(0.5)", "move(2 ^ 53)", "move(move)", "move { [true] = 1 }", "move { { 0.5 } }",

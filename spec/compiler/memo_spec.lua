@@ -14,7 +14,7 @@ describe("grundy.memo", function()
     end)
     for _ = 1, 2 do
       assert.same({ 2, nil, 0.5, n = 3 }, table.pack(f({ 1, x = { "a" } }, 2)))
-      f({ x = { "a" }, 1.0 }, 2.0)
+      f({ x = { "a" }, 1 }, 2)
       f { 1, x = { "a" } }
       f()
       f "1"
@@ -26,7 +26,7 @@ describe("grundy.memo", function()
   it("refuses what it cannot keep, and keeps no error", function()
     local same = grundy.memo(function(value) return value or print end)
     fails("argument", "expected a function", grundy.memo, {})
-    assert.matches("an argument of a function of grundy.memo", tostring(helpers.failure(same, 0.5)))
+    assert.matches("an argument of a function of grundy.memo", tostring(helpers.failure(same, print)))
     for _ = 1, 2 do assert.matches("a result of a function of grundy.memo", tostring(helpers.failure(same, false))) end
   end)
 

@@ -375,7 +375,7 @@ describe("misère play", function()
       return grundy.heap { moves = kayles_rule, misere_safe = misere_safe, canonical = of_same_value }
     end
     assert.equal("N", game(nil)(8):misere():outcome())
-    assert.equal("P", game(true)(8):misere():outcome())
+    helpers.fails("rule", "turns 8, of misère outcome N, into 1", game(true):misere().outcome, game(true):misere(), 8)
   end)
 
   it("and normal play never disturb each other", function()

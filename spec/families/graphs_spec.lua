@@ -119,7 +119,7 @@ describe("grundy.graph", function()
     grundy.game(function()
       repeat form = graph.canonical(spider) until reports > 0
     end):grundy(0, { progress = function()
-      reports = reports + 1
+      reports = 1
       assert(graph.canonical(graph.petersen()) == petersen)
     end })
     assert.equal(expected, form)

@@ -155,8 +155,7 @@ end)
 
 describe("states", function()
   it("are compared by content", function()
-    local calls = 0
-    local game = grundy.game(function() calls = calls + 1 end)
+    local game = grundy.game(function() end)
     local scattered = {}
     for i = 40, 1, -1 do scattered[i] = i end
     local distinct = { 0, -1, 127, 128, 16383, 16384, math.maxinteger, math.mininteger, true, false, "", "0", "a\0b",
@@ -166,12 +165,12 @@ describe("states", function()
       game:grundy(state)
       assert.same({ state }, game(state):states())
     end
-    assert.equal(#distinct, calls)
+    assert.equal(#distinct, game:stats().calls)
     for _, same in ipairs { 0.0, 256 / 2, { -0.0 }, { [2] = 0, [1] = 0 }, { 3, b = { c = false }, a = 1.0 },
       table.move(scattered, 1, 40, 1, {}) } do
       game:grundy(same)
     end
-    assert.same({ #distinct, #distinct }, { calls, game:stats().states })
+    assert.same({ #distinct, #distinct }, { game:stats().calls, game:stats().states })
   end)
 
   it("are copied for each rule, and by `move` at once", function()

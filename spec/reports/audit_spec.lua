@@ -138,8 +138,9 @@ describe("audit", function()
 
     it("catches stored answers that the rules no longer give", function()
       local most = 3
+      local read_unseen = coroutine.wrap(function() while true do coroutine.yield(most) end end)
       local game = grundy.heap(function(n, move)
-        for taken = 1, math.min(n, most) do move(n - taken) end
+        for taken = 1, math.min(n, read_unseen()) do move(n - taken) end
       end)
       game:grundy(20)
       most = 4

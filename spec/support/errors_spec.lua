@@ -188,15 +188,13 @@ describe("limits", function()
   end)
 
   it("leave a game working, with what it had proved", function()
-    local broken = true
     local game = grundy.heap(function(n, move)
-      assert(n < 50 or not broken)
+      assert(n < 50)
       take_one(n, move)
     end)
     fails("rule", "given 50", game.tabulate, game, 99)
-    broken = false
-    assert.equal(1, game:grundy(99))
-    assert.same({ 100, 101 }, { game:stats().states, game:stats().calls })
+    assert.equal(1, game:grundy(49))
+    assert.same({ 50, 51 }, { game:stats().states, game:stats().calls })
   end)
 
   it("evict idle games before failing", function()

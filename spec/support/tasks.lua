@@ -94,7 +94,9 @@ task("compiled rules", function()
   return grundy.game {
     moves = function(word, move)
       if word == "ab" and #{ 1, nil, 3 } == 0 then return end
-      for k = 1, math.min(#word, 2) do move(padded(word)[1]:sub(1, #word - k)) end
+      local left, right = word:match "^(%a*) ?(%a*)$"
+      for k = 1, math.min(#left, 2) do move(padded(left)[1]:sub(1, #left - k) .. " " .. right) end
+      for k = 1, math.min(#right, 2) do move(left .. " " .. right:sub(1, #right - k)) end
     end,
     split = function(word) return { word:match "^(%a*) ?(%a*)$" } end,
     canonical = string.lower,

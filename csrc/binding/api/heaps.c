@@ -53,6 +53,11 @@ static void list_amounts(gr_task *task, gr_heap_code *code, uint64_t heap) {
     }
 }
 
+static void forget_amounts(gr_handle *handle) {
+    heap_game *game = (heap_game *)((gr_heap_rules *)handle->rules)->code;
+    game->listed_to = game->code.amount_count = game->amounts.count = 0;
+}
+
 static float weight_of(gr_worker *worker, const uint64_t *heap) {
     (void)worker;
     return (float)*heap;
@@ -90,6 +95,7 @@ static int new_set(gr_call *call) {
     heap_game *game = push_game(call, lua_toboolean(L, 2) ? GR_ALL_BUT : GR_SUBTRACTION);
     if (lua_isfunction(L, 1)) {
         game->code.list_amounts = list_amounts;
+        game->handle->forget_rules = forget_amounts;
         lua_pushvalue(L, 1);
         lua_setiuservalue(L, -2, 1);
         return 1;
@@ -273,14 +279,6 @@ static int prove_period(gr_call *call) {
     return 0;
 }
 
-/* forget_amounts(handle): the function `next` will be asked for them again. */
-static int forget_amounts(gr_call *call) {
-    heap_game *game = (heap_game *)code_of(call);
-    if (game->code.list_amounts)
-        game->listed_to = game->code.amount_count = game->amounts.count = 0;
-    return 0;
-}
-
 static bool choose_kernel(gr_engine *engine, const char *name) {
     for (size_t i = 0; gr_kernel_at(i); i++)
         if (strcmp(gr_kernel_at(i)->name, name) == 0) return engine->vector_kernel = (int)i, true;
@@ -307,7 +305,6 @@ void gr_open_heaps(lua_State *L) {
                                         {"entries_period", entries_period, false},
                                         {"load_run", load_run, true},
                                         {"prove_period", prove_period, true},
-                                        {"forget_amounts", forget_amounts, true},
                                         {NULL, NULL, false}};
     static const luaL_Reg plain[] = {
         {"kernel", kernel}, {"heaps_known", heaps_known}, {"heap_run", heap_run}, {NULL, NULL}};

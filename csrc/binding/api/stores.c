@@ -107,12 +107,6 @@ static int bookmark(lua_State *L) {
     return 1;
 }
 
-/* uses(handle): how many tasks may have added to its cache. */
-static int uses(lua_State *L) {
-    lua_pushinteger(L, (lua_Integer)gr_check_idle_handle(L, 1)->uses);
-    return 1;
-}
-
 /* Returns false; and for a clash the state and the two facts. */
 static int push_fault(lua_State *L, gr_batch_fault fault) {
     lua_pushboolean(L, false);
@@ -203,7 +197,6 @@ void gr_open_stores(lua_State *L) {
                                      {"report_to", report_to},
                                      {"form_of", form_of},
                                      {"bookmark", bookmark},
-                                     {"uses", uses},
                                      {"is_state", is_state},
                                      {"count_records", count_records},
                                      {NULL, NULL}};

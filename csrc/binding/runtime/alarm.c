@@ -17,6 +17,14 @@
 /* In the registry: `poll` as a function of the module. */
 static const char POLL;
 
+bool gr_is_in_library(lua_State *L, lua_Debug *record) {
+    lua_getinfo(L, "S", record);
+    lua_getiuservalue(L, -1, GR_ERRORS);
+    lua_getfield(L, -1, "LIBRARY");
+    bool is_library = !strncmp(record->source, lua_tostring(L, -1), lua_rawlen(L, -1));
+    return lua_pop(L, 2), is_library;
+}
+
 #ifdef __linux__
 #include <sys/syscall.h>
 #ifndef sigev_notify_thread_id
@@ -26,20 +34,13 @@ static const char POLL;
 /* Ordinary polls get this long to end the query first. Then the timer rings this often. */
 static const double GRACE = 0.05;
 
-/* Our own code passes errors on, and may have to clean up after them. */
-static bool is_in_library(lua_State *L, lua_Debug *record) {
-    lua_getinfo(L, "S", record);
-    lua_getiuservalue(L, -1, GR_ERRORS);
-    lua_getfield(L, -1, "LIBRARY");
-    return !strncmp(record->source, lua_tostring(L, -1), lua_rawlen(L, -1));
-}
-
 /* The first error leaves a rule time to close its variables. After that, one is raised at every
  * instruction until the rule has been left, whatever it catches. */
 static void stop_rule(lua_State *L, lua_Debug *record) {
     gr_engine *engine = gr_push_engine(L);
     bool is_late = gr_now() >= engine->scope.deadline;
-    if (is_late && is_in_library(L, record)) return;
+    /* Our own code passes errors on, and may have to clean up after them. */
+    if (is_late && gr_is_in_library(L, record)) return;
     if (!is_late || !engine->doom.level) lua_sethook(L, NULL, 0, 0);
     if (!is_late) return;
     lua_rawgetp(L, LUA_REGISTRYINDEX, &POLL);

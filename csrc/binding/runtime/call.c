@@ -85,7 +85,8 @@ static int attempt(lua_State *L, gr_call *call, gr_handle *handle, int count, si
 
 /* Threads take memory, and lead a search to states that one would never reach, so the failure of a
  * task that had helpers may be their doing. What they proved can change a search's course too, so a
- * cycle or a rule's error stands only once it has been met without that. */
+ * cycle or a rule's error stands only once it has been met without that, which is set aside
+ * meanwhile. */
 static int try_alone(lua_State *L, gr_call *call, int count, int status) {
     gr_engine *engine = call->engine;
     gr_handle *handle = call->handle;
@@ -94,6 +95,16 @@ static int try_alone(lua_State *L, gr_call *call, int count, int status) {
     lua_settop(L, count);
     status = attempt(L, call, handle, count, 1);
     if (status == LUA_OK || !handle || gr_is_doomed(engine)) return status;
+    lua_settop(L, count);
+    gr_cache proved = handle->cache;
+    handle->cache = (gr_cache){.pool.budget = proved.pool.budget};
+    status = attempt(L, call, handle, count, 1);
+    bool needs_room = status != LUA_OK && call->lacked_memory && gr_pardon(L, engine);
+    if (status == LUA_OK || needs_room)
+        gr_cache_drop(&proved);
+    else
+        gr_cache_drop(&handle->cache), handle->cache = proved;
+    if (!needs_room) return status;
     lua_settop(L, count);
     gr_cache_drop(&handle->cache);
     return attempt(L, call, handle, count, 1);
@@ -113,7 +124,7 @@ static int run_task(lua_State *L) {
 
     /* A busy game cannot be evicted. So if it was mostly the answers to earlier questions that left
      * no room for this one, they go now, and it gets a second try. */
-    if (status != LUA_OK && call.lacked_memory && cache &&
+    if (status != LUA_OK && call.lacked_memory && !call.is_hopeless && cache &&
         inherited > (inherited + gr_available(&engine->budget)) / 4 &&
         cache->pool.bytes <= inherited + inherited / 4 && gr_pardon(L, engine)) {
         lua_settop(L, count);

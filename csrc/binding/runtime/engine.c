@@ -33,6 +33,8 @@ gr_engine *gr_push_engine(lua_State *L) {
                           .fuel = GR_WORK_PER_POLL};
     gr_look_for_interrupt(engine);
     lua_newtable(L);
+    lua_setiuservalue(L, -2, GR_VIGILS);
+    lua_newtable(L);
     lua_pushcfunction(L, abandon_queries);
     lua_setfield(L, -2, "__gc");
     lua_setmetatable(L, -2);

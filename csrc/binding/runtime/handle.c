@@ -29,7 +29,7 @@ static void push_plain_key(gr_handle *handle, const uint64_t *key) {
 
 gr_handle *gr_push_handle(gr_call *call, size_t size) {
     gr_engine *engine = call->engine;
-    gr_handle *handle = lua_newuserdatauv(call->L, sizeof *handle, GR_HANDLE_JOURNAL);
+    gr_handle *handle = lua_newuserdatauv(call->L, sizeof *handle, GR_HANDLE_TRIED);
     *handle = (gr_handle){.definition.budget = &engine->budget,
                           .engine = engine,
                           .read_key = read_plain_key,
@@ -44,19 +44,30 @@ gr_handle *gr_push_handle(gr_call *call, size_t size) {
     return handle;
 }
 
-gr_handle *gr_check_handle(lua_State *L, int index) {
-    gr_handle *handle = luaL_checkudata(L, index, HANDLE);
+static void check_usable(lua_State *L, const gr_handle *handle, bool must_be_idle) {
     if (!handle->rules) luaL_error(L, "this game has been garbage collected");
+    if (handle->caller && must_be_idle)
+        luaL_error(L, "a game cannot be queried or cleared while it searches; "
+                      "a rule may query other games, but not its own");
+}
+
+static gr_handle *handle_at(lua_State *L, int index, bool must_be_idle) {
+    gr_handle *handle = luaL_checkudata(L, index, HANDLE);
+    return check_usable(L, handle, must_be_idle), handle;
+}
+
+static gr_handle *fresh_handle_at(lua_State *L, int index, bool must_be_idle) {
+    gr_handle *handle = handle_at(L, index, must_be_idle);
+    if (!handle->vigil || handle->caller) return handle;
+    /* That may run finalizers, this handle's among them. */
+    gr_check_vigil(L, handle, index);
+    check_usable(L, handle, must_be_idle);
+    gr_drop_if_stale(L, handle, index);
     return handle;
 }
 
-gr_handle *gr_check_idle_handle(lua_State *L, int index) {
-    gr_handle *handle = gr_check_handle(L, index);
-    if (handle->caller)
-        luaL_error(L, "a game cannot be queried or cleared while it searches; "
-                      "a rule may query other games, but not its own");
-    return handle;
-}
+gr_handle *gr_check_handle(lua_State *L, int index) { return fresh_handle_at(L, index, false); }
+gr_handle *gr_check_idle_handle(lua_State *L, int index) { return fresh_handle_at(L, index, true); }
 
 static void fail_cycle(gr_worker *worker, const uint64_t *keys, size_t count) {
     gr_handle *handle = (gr_handle *)worker;
@@ -77,7 +88,6 @@ void gr_engage(gr_call *call, gr_handle *handle, int index) {
     handle->index = index;
     handle->worker =
         (gr_worker){&call->task, handle->rules, &handle->cache, NULL, fail_cycle, handle->journal};
-    handle->uses++;
 }
 
 const uint64_t *gr_read_key(gr_handle *handle, int index) {
@@ -106,22 +116,22 @@ static int collect(lua_State *L) {
 }
 
 static int check_idle(lua_State *L) {
-    gr_check_idle_handle(L, 1);
+    handle_at(L, 1, true);
     return 0;
 }
 
 static int is_idle(lua_State *L) {
-    lua_pushboolean(L, !gr_check_handle(L, 1)->caller);
+    lua_pushboolean(L, !handle_at(L, 1, false)->caller);
     return 1;
 }
 
 static int clear(lua_State *L) {
-    gr_cache_drop(&gr_check_idle_handle(L, 1)->cache);
+    gr_cache_drop(&handle_at(L, 1, true)->cache);
     return 0;
 }
 
 static int stats(lua_State *L) {
-    const gr_cache *cache = &gr_check_handle(L, 1)->cache;
+    const gr_cache *cache = &handle_at(L, 1, false)->cache;
     lua_pushinteger(L, (lua_Integer)cache->states);
     lua_pushinteger(L, (lua_Integer)cache->calls);
     lua_pushinteger(L, (lua_Integer)cache->pool.bytes);

@@ -1,5 +1,6 @@
 /* What the core asks of its host, done with Lua: failing, polling and reclaiming memory. */
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "base/machine.h"
@@ -71,10 +72,18 @@ static bool report_progress(gr_call *call, double now) {
     lua_pushnumber(L, now - scope->started);
     lua_setfield(L, -2, "seconds");
     scope->next_report = scope->deadline; /* no report from within a report */
-    int status = lua_pcall(L, 1, 0, 0);
+    bool was_in_rule = call->engine->is_in_rule;
+    call->engine->is_in_rule = false;
+    lua_pushcfunction(L, gr_call_vigilantly);
+    lua_insert(L, -3);
+    int status = lua_pcall(L, 2, 1, 0);
+    call->engine->is_in_rule = was_in_rule;
     call->task.disturbances++;
-    scope->next_report = gr_now() + SECONDS_BETWEEN_REPORTS;
+    /* Rules that read much make each report dear, and then there are fewer. */
+    double checking = status == LUA_OK ? lua_tonumber(L, -1) : 0;
+    scope->next_report = gr_now() + fmax(SECONDS_BETWEEN_REPORTS, 10 * checking);
     if (status != LUA_OK) gr_doom_with_error(call, scope->progress_owner, false), gr_raise(call);
+    lua_pop(L, 1);
     gr_release(&call->task);
     return true;
 }
@@ -105,6 +114,7 @@ static void reclaim(gr_task *task, size_t bytes) {
     gr_budget *budget = &call->engine->budget;
     if (!call->engine->is_collected) lua_gc(call->L, LUA_GCCOLLECT), task->disturbances++;
     call->engine->is_collected = true;
+    call->is_hopeless = bytes > budget->limit;
     size_t idle = 0;
     for (gr_handle *handle = call->engine->handles; handle; handle = handle->next)
         if (!handle->caller) idle += handle->cache.pool.bytes;

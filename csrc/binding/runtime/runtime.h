@@ -15,6 +15,7 @@
 
 typedef struct gr_call gr_call;
 typedef struct gr_handle gr_handle;
+typedef struct gr_vigil gr_vigil; /* see binding/script/vigil.c */
 
 /* The last, which users cannot ask for, is as "always" but leaves in Lua what it cannot compile. */
 typedef enum {
@@ -38,7 +39,17 @@ typedef struct {
     /* Queries are numbered from the outermost, and 0 is none. Each limit belongs to the outermost
      * query that has it. */
     unsigned level, time_owner, memory_owner, depth_owner, progress_owner;
+    /* The number of its question; and when that began, the engine's `writes` and `vigils`. */
+    uint64_t question, writes;
+    int outer_vigils;
 } gr_scope;
+
+/* What a query asks for. */
+typedef struct {
+    double seconds, memory, depth, threads;
+    gr_search search;
+    gr_compile_mode compile;
+} gr_limits;
 
 enum { GR_OUTERMOST = 1 };
 
@@ -86,6 +97,18 @@ typedef struct gr_engine {
     gr_help help;            /* that all tasks have had */
     double seconds_in_rules; /* that scripts have run in Lua */
     int vector_kernel;       /* 0 lets the heap solver choose */
+    gr_limits defaults;
+    bool has_plain_defaults; /* they are known, and have no `store` or `progress` */
+    uint64_t questions;
+    int vigils;                /* in the list GR_VIGILS */
+    uint64_t disturbances;     /* goes up whenever what rules read may have changed */
+    uint64_t writes;           /* and this whenever a rule that can change it has run */
+    lua_CFunction pairs, next; /* Lua's own */
+    bool is_in_rule;           /* a user's rule is running, and not a `progress` inside it */
+    bool has_mixed;            /* `progress` has failed a query by changing its game */
+    bool is_attempting;
+    unsigned rule_depth;
+    int64_t attempt_fuel; /* in instructions */
     bool has_keeper;
     double next_keeping; /* when it is to be called */
     /* Lent to one task at a time, so that a small query needs no allocator. */
@@ -99,15 +122,17 @@ enum {
     GR_PROGRESS,
     GR_LAST_FAILURE,
     GR_DOOM_ERROR,
-    GR_ENGINE_VALUES = GR_DOOM_ERROR
+    GR_VIGILS,
+    GR_ENGINE_VALUES = GR_VIGILS
 };
 
 #define GR_ENGINE lua_upvalueindex(1)
 
 static inline gr_engine *gr_engine_of(lua_State *L) { return lua_touserdata(L, GR_ENGINE); }
 
-/* A handle's first user value is free for callbacks, and this one keeps its journal alive. */
-enum { GR_HANDLE_JOURNAL = 2 };
+/* A handle's first user value is free for callbacks. The last has the states that have had a trial.
+ */
+enum { GR_HANDLE_JOURNAL = 2, GR_HANDLE_VIGIL, GR_HANDLE_TRIED };
 
 /* A userdata that owns one set of rules and their cache. */
 struct gr_handle {
@@ -123,9 +148,12 @@ struct gr_handle {
      * key, or a string of the key's bytes. */
     void (*read_key)(gr_handle *handle, int index, uint64_t *key);
     void (*push_state)(gr_handle *handle, const uint64_t *key);
-    gr_notation notation; /* between a key and a state in a store */
-    gr_journal *journal;  /* or NULL */
-    uint64_t uses;        /* the calls that may have added to the cache */
+    gr_notation notation;                    /* between a key and a state in a store */
+    gr_journal *journal;                     /* or NULL */
+    gr_vigil *vigil;                         /* or NULL, if the rules run no Lua of a user's */
+    uint64_t generation;                     /* the vigil's, to which the cache belongs */
+    void (*forget_rules)(gr_handle *handle); /* optional: what it keeps outside the cache */
+    uint64_t trial_at;                       /* the cache's `calls` from which a trial is due */
 };
 
 /* A task, as Lua runs it. */
@@ -136,6 +164,7 @@ struct gr_call {
     gr_handle *handle; /* that of argument 1, or NULL */
     bool raised;       /* the engine's last failure is this call's */
     bool lacked_memory, went_too_deep;
+    bool is_hopeless; /* it has wanted more at once than the whole of `memory` */
 };
 
 /* About what Lua needs to hold one move for a user, with its position and label, and each part of
@@ -156,6 +185,33 @@ void gr_add_plain_functions(lua_State *L, const luaL_Reg *functions);
 
 /* Registers a userdata type. Names in `methods` that begin with __ are metamethods. */
 void gr_add_type(lua_State *L, const char *name, const luaL_Reg *methods);
+
+/* query.c. Calls the function below some arguments as a query with the default limits, which must
+ * be plain. Its one result or its error takes their place. */
+bool gr_query_plainly(lua_State *L, gr_engine *engine, int arguments);
+
+/* binding/script/vigil.c. For the idle handle at `index`, which has a vigil: the first looks
+ * whether its rules have changed, and the second then drops its cache. */
+void gr_check_vigil(lua_State *L, gr_handle *handle, int index);
+void gr_drop_if_stale(lua_State *L, gr_handle *handle, int index);
+
+/* Two stamps of a handle are equal only if nothing that its rules read has changed between them.
+ * 0 says nothing. */
+uint64_t gr_vigil_stamp(const gr_handle *handle);
+
+/* As lua_pcall for one result, of a busy handle's rule. The message handler is below the rule. */
+int gr_call_rule(gr_handle *handle, int arguments);
+
+/* For Lua to call with a function and its argument. It fails if that changes a game in use, and
+ * returns the seconds that it took to see. */
+int gr_call_vigilantly(lua_State *L);
+
+static inline void gr_begin_question(gr_engine *engine, gr_scope *scope) {
+    scope->question = ++engine->questions;
+    scope->writes = engine->writes, scope->outer_vigils = engine->vigils;
+}
+
+bool gr_end_question(lua_State *L, gr_engine *engine); /* false if it has pushed an error */
 
 /* host.c */
 void gr_check_room_for_moves(gr_call *call, size_t count, size_t bytes); /* or fails */
@@ -183,7 +239,8 @@ static inline bool gr_is_mark_erased(const gr_interrupts *interrupts) {
 }
 
 /* alarm.c */
-void gr_move_alarm(gr_engine *engine); /* to that of the scope */
+bool gr_is_in_library(lua_State *L, lua_Debug *record); /* the engine is on top of the stack */
+void gr_move_alarm(gr_engine *engine);                  /* to that of the scope */
 void gr_leave_alarm(gr_engine *engine, const gr_scope *left);
 
 /* For before a user's function is called. */
@@ -214,6 +271,8 @@ static inline void gr_check_doom(lua_State *L, gr_engine *engine) {
 
 /* handle.c. Pushes a handle for zeroed rules of `size` bytes, which begin with a gr_rules. */
 gr_handle *gr_push_handle(gr_call *call, size_t size);
+
+/* These refresh a handle that is idle. */
 gr_handle *gr_check_handle(lua_State *L, int index);
 gr_handle *gr_check_idle_handle(lua_State *L, int index);
 

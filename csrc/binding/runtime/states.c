@@ -71,9 +71,18 @@ static bool put_map(encoder *self, int table, size_t count, int depth) {
     return true;
 }
 
+bool gr_push_constant_data(lua_State *L, int index) {
+    return luaL_getmetafield(L, index, "__grundy_constant") != LUA_TNIL;
+}
+
 static bool put_table(encoder *self, int table, int depth) {
     lua_State *L = self->L;
-    if (lua_getmetatable(L, table)) return refuse(self, "a table with a metatable");
+    if (lua_getmetatable(L, table)) {
+        luaL_checkstack(L, 4, NULL);
+        if (!gr_push_constant_data(L, table) || !lua_istable(L, -1) || lua_getmetatable(L, -1))
+            return refuse(self, "a table with a metatable");
+        return put_table(self, lua_gettop(L), depth) && (lua_pop(L, 2), true);
+    }
     if (depth == GR_MAX_NESTING) {
         for (int i = 0; i < depth; i++)
             if (self->ancestors[i] == lua_topointer(L, table))

@@ -12,6 +12,9 @@
  * Lua code, unless memory is short. */
 const char *gr_encode(lua_State *L, gr_writer *writer, int index, bool keeps_floats);
 
+/* If the table at `index` is one of grundy.constant, pushes the plain table behind it. */
+bool gr_push_constant_data(lua_State *L, int index);
+
 /* Takes a value off `bytes` and pushes a fresh copy. Raises an error if they do not hold one. */
 void gr_decode(lua_State *L, gr_bytes *bytes);
 

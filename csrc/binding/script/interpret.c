@@ -122,7 +122,7 @@ static void call_moves(gr_handle *handle, const gr_rule_call *rule, size_t patie
     size_t options_before = rule->out->ends.count;
     gr_expansion expansion = {.out = rule->out, .patience = patience};
     script->expansion = &expansion;
-    int status = lua_pcall(L, 2, 1, -4);
+    int status = gr_call_rule(handle, 2);
     script->expansion = NULL;
     call->L = L;
 
@@ -147,7 +147,7 @@ static void call_moves(gr_handle *handle, const gr_rule_call *rule, size_t patie
 
 static void call_other(gr_handle *handle, const gr_rule_call *rule) {
     lua_State *L = handle->caller->L;
-    int status = lua_pcall(L, 1, 1, -3);
+    int status = gr_call_rule(handle, 1);
     gr_check_doom(L, handle->engine);
     if (status != LUA_OK) raise_from_rule(handle, rule->callback, rule->state);
 }
@@ -170,6 +170,7 @@ static void pop_state(gr_handle *handle, const gr_rule_call *rule) {
 
 static void read_parts(gr_handle *handle, const gr_rule_call *rule) {
     lua_State *L = handle->caller->L;
+    if (lua_istable(L, -1)) gr_push_constant_data(L, -1);
     if (!lua_istable(L, -1))
         reject(handle, GR_SPLIT, rule->state,
                lua_pushfstring(L,

@@ -71,7 +71,6 @@ int gr_script_list_moves(gr_call *call) {
                     .repeats = lua_toboolean(L, 4)};
     gr_options found = {.watcher = keep, .context = &list};
     handle->worker.scratch = &work;
-    handle->uses--; /* it leaves the cache alone */
     gr_rule_call rule = {.callback = GR_RESULT, .state = *gr_read_key(handle, 2), .out = &found};
     if (list.most && handle->rules->result) gr_interpret(handle, &rule, 0);
     if (list.most && !rule.result) {

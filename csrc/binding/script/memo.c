@@ -9,16 +9,15 @@ static gr_memo *memo_of(gr_call *call) {
 /* memo(): a handle. */
 static int new_memo(gr_call *call) { return gr_push_handle(call, sizeof(gr_rules)), 1; }
 
-/* pack_values(keeps_floats, ...): their bytes; or nil, and what one of them is instead of a state.
- */
+/* pack_values(...): their bytes; or nil, and what one of them is instead of plain data. The last
+ * byte says whether a rule is running, because `pairs` then has another order. */
 static int pack_values(gr_call *call) {
     lua_State *L = call->L;
     gr_writer writer = {.task = &call->task};
     int top = lua_gettop(L);
-    for (int i = 2; i <= top; i++)
-        if (gr_encode(L, &writer, i, lua_toboolean(L, 1)))
-            return lua_pushnil(L), lua_insert(L, -2), 2;
-    gr_put_byte(&writer, 0); /* so that no bytes are empty */
+    for (int i = 1; i <= top; i++)
+        if (gr_encode(L, &writer, i, true)) return lua_pushnil(L), lua_insert(L, -2), 2;
+    gr_put_byte(&writer, call->engine->is_in_rule);
     lua_pushlstring(L, (const char *)writer.bytes.items, writer.bytes.count);
     return 1;
 }

@@ -80,34 +80,21 @@ static int new_script(gr_call *call) {
     return 1;
 }
 
-static gr_handle *check_script(gr_call *call) {
+gr_handle *gr_check_script(gr_call *call) {
     luaL_argcheck(call->L, call->handle->read_key == read_key, 1, "not a script");
     return call->handle;
 }
 
-static int list_moves(gr_call *call) { return check_script(call), gr_script_list_moves(call); }
-static int try_rule(gr_call *call) { return check_script(call), gr_script_try(call); }
-
-/* ask(handle, state, outcome): the normal-play value or outcome; or nothing, if that is no state.
- */
-static int ask(gr_call *call) {
-    uint64_t key;
-    if (gr_script_key(check_script(call), 2, &key)) return 0;
-    gr_normal *solver = gr_normal_new(&call->handle->worker, call->engine->scope.search);
-    if (lua_toboolean(call->L, 3))
-        lua_pushstring(call->L, gr_normal_has_value(solver, &key, 0) ? "P" : "N");
-    else
-        lua_pushinteger(call->L, gr_normal_value(solver, &key));
-    return 1;
-}
+static int list_moves(gr_call *call) { return gr_check_script(call), gr_script_list_moves(call); }
+static int try_rule(gr_call *call) { return gr_check_script(call), gr_script_try(call); }
 
 void gr_open_scripts(lua_State *L) {
     static const gr_function tasks[] = {{"script", new_script, false},
                                         {"list_moves", list_moves, true},
                                         {"try_rule", try_rule, true},
-                                        {"ask", ask, true},
                                         {NULL, NULL, false}};
     gr_add_functions(L, tasks);
+    gr_open_asking(L);
     gr_open_watches(L);
     gr_open_snapshots(L);
     gr_open_guard(L);

@@ -3,6 +3,7 @@
 #define GRUNDY_BINDING_SCRIPT_SCRIPT_H
 
 #include "binding/runtime/states.h"
+#include "binding/script/watch.h"
 #include "script/script.h"
 
 #pragma GCC visibility push(hidden)
@@ -19,7 +20,6 @@ enum {
 };
 
 typedef struct gr_expansion gr_expansion;
-typedef struct gr_watch gr_watch;
 
 /* How far a script has come from Lua to native code; see tiers.c. Times are in seconds. */
 typedef struct {
@@ -37,6 +37,7 @@ typedef struct {
     bool has_rule_run; /* in Lua, since that check, and it may have changed something */
     unsigned noted[GR_CALLBACKS]; /* a bit for each cause of falling back that the compiler has
                                      heard of */
+    uint64_t held_at;             /* the vigil's stamp when the plan was last seen to hold */
 } gr_tiers;
 
 typedef struct {
@@ -52,6 +53,7 @@ static inline gr_lua_script *gr_lua_script_of(const gr_handle *handle) {
 }
 
 /* script.c */
+gr_handle *gr_check_script(gr_call *call);        /* argument 1 */
 int gr_script_push(gr_handle *handle, int value); /* from the user value; returns its type */
 void gr_script_push_state(gr_handle *handle, const uint64_t *key);
 
@@ -71,15 +73,6 @@ void gr_open_guard(lua_State *L);
 /* tiers.c */
 extern const gr_script_host gr_tiered_host;
 
-/* watch.c */
-const gr_watch *gr_check_watch(lua_State *L, int index);
-double gr_watch_seconds(const gr_watch *watch); /* about what a check takes */
-
-/* Whether anything that the watch at `index` covers has changed. If so, pushes what holds it, and
- * its key. */
-bool gr_find_change(lua_State *L, int index);
-void gr_open_watches(lua_State *L);
-
 /* snapshot.c. Copies what a plan's program captures, from the table on top of the stack. False if
  * there is no room. */
 bool gr_take_snapshot(gr_handle *handle, gr_program *program);
@@ -91,6 +84,9 @@ int gr_script_try(gr_call *call);
 
 /* tabulate.c */
 void gr_open_script_tables(lua_State *L);
+
+/* ask.c */
+void gr_open_asking(lua_State *L);
 
 /* memo.c */
 void gr_open_memos(lua_State *L);

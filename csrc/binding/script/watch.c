@@ -1,13 +1,14 @@
-/* Watches: they notice when anything that some functions capture has changed. */
-#include <string.h>
+#include "binding/script/watch.h"
 
-#include "binding/script/script.h"
+#include <string.h>
 
 static const char *const WATCH = "grundy.watch";
 
 /* What is watched: an upvalue of a function; a table's own field, or one that its __index function
- * gives; a value's metatable; or all of a table. */
-typedef enum { UPVALUE, FIELD, LOOKUP, METATABLE, CONTENTS } watched;
+ * gives; a value's metatable; all of a table; or the metatables of the types that share one. */
+typedef enum { UPVALUE, FIELD, LOOKUP, METATABLE, CONTENTS, PRIMITIVES } watched;
+
+enum { INTEGER = LUA_NUMTYPES, FAILURE }; /* types, besides Lua's */
 
 /* Tells a value from any other, so long as the value is kept alive. */
 typedef struct {
@@ -15,9 +16,12 @@ typedef struct {
     uint64_t bits;
 } sighting;
 
-/* The user value is a list: for each subject its kind, holder and key, and after those the values
- * seen. */
+/* The user values are lists: the kind, holder and key of each subject; and those of the values seen
+ * that are not numbers, booleans or nil. */
+enum { SUBJECTS = 1, KEPT };
+
 struct gr_watch {
+    const gr_engine *engine;
     size_t subjects, count;
     unsigned char *kinds; /* after `seen` */
     sighting seen[];      /* the values of each subject in turn */
@@ -25,123 +29,225 @@ struct gr_watch {
 
 typedef struct {
     lua_State *L;
-    int list;
-    enum { COUNTING, RECORDING, COMPARING } pass;
+    int subjects, kept; /* where those lists are on the stack */
     gr_watch *watch;
     size_t count;
-    lua_Integer kept;
+    lua_Integer kept_count;
 } sweep;
 
-static inline sighting sighting_of(lua_State *L, int index) {
-    int type = lua_type(L, index);
+typedef enum { COUNTING, RECORDING, COMPARING } pass;
+
+static inline bool is_kept(int type) {
+    return type == LUA_TLIGHTUSERDATA || (type > LUA_TNUMBER && type < INTEGER);
+}
+
+/* A rule that is running has stand-ins for `pairs` and `next`, which are no change. */
+static inline sighting sighting_of(const sweep *self, int index, int type) {
+    lua_State *L = self->L;
+    if (type == LUA_TNUMBER) {
+        if (lua_isinteger(L, index)) return (sighting){INTEGER, (uint64_t)lua_tointeger(L, index)};
+        sighting number = {type, 0};
+        memcpy(&number.bits, &(double){lua_tonumber(L, index)}, sizeof number.bits);
+        return number;
+    }
     if (type == LUA_TBOOLEAN) return (sighting){type, (uint64_t)lua_toboolean(L, index)};
-    if (type != LUA_TNUMBER) return (sighting){type, (uintptr_t)lua_topointer(L, index)};
-    if (lua_isinteger(L, index)) return (sighting){LUA_NUMTYPES, (uint64_t)lua_tointeger(L, index)};
-    sighting number = {type, 0};
-    memcpy(&number.bits, &(double){lua_tonumber(L, index)}, sizeof number.bits);
-    return number;
+    if (!is_kept(type)) return (sighting){type, 0};
+    uintptr_t address = (uintptr_t)lua_topointer(L, index);
+    if (address == (uintptr_t)gr_pairs_in_order) address = (uintptr_t)self->watch->engine->pairs;
+    if (address == (uintptr_t)gr_next_in_order) address = (uintptr_t)self->watch->engine->next;
+    return (sighting){type, address};
 }
 
 /* False if the value is not the one that was seen here before. */
-static inline bool see(sweep *self, int index) {
-    lua_State *L = self->L;
-    if (self->pass == COUNTING) return self->count++, true;
+GR_SPECIALISED bool see(sweep *self, pass pass, int index, int type) {
+    if (pass == COUNTING) return self->count++, true;
     if (self->count == self->watch->count) return false;
-    sighting now = sighting_of(L, index), *before = &self->watch->seen[self->count++];
-    if (self->pass == COMPARING) return now.type == before->type && now.bits == before->bits;
+    sighting now = sighting_of(self, index, type), *before = &self->watch->seen[self->count++];
+    if (pass == COMPARING) return now.type == before->type && now.bits == before->bits;
     *before = now;
-    if (now.type > LUA_TNUMBER && now.type != LUA_NUMTYPES) {
-        lua_pushvalue(L, index);
-        lua_rawseti(L, self->list, ++self->kept);
+    if (is_kept(type)) {
+        lua_pushvalue(self->L, index);
+        lua_rawseti(self->L, self->kept, ++self->kept_count);
     }
     return true;
 }
 
 static int look_up(lua_State *L) { return lua_gettable(L, 1), 1; }
 
-/* The holder and the key are on top of the stack, which is left with more. */
-static inline bool see_subject(sweep *self, watched kind) {
+GR_SPECIALISED bool see_metatable(sweep *self, pass pass, int index) {
+    return see(self, pass, -1, lua_getmetatable(self->L, index) ? LUA_TTABLE : LUA_TNIL);
+}
+
+enum { PRIMITIVE_TYPES = 5 };
+
+/* Leaves some values on the stack. */
+GR_SPECIALISED bool see_subject(sweep *self, pass pass, watched kind, lua_Integer place) {
     lua_State *L = self->L;
+    lua_rawgeti(L, self->subjects, place + 2);
+    if (kind < METATABLE) lua_rawgeti(L, self->subjects, place + 3);
     switch (kind) {
     case UPVALUE:
-        if (!lua_getupvalue(L, -2, (int)lua_tointeger(L, -1))) lua_pushnil(L);
-        break;
+        lua_getupvalue(L, -2, (int)lua_tointeger(L, -1));
+        return see(self, pass, -1, lua_type(L, -1));
     case FIELD:
-        lua_rawget(L, -2);
-        break;
+        return see(self, pass, -1, lua_rawget(L, -2));
     case LOOKUP:
         lua_pushcfunction(L, look_up);
         lua_insert(L, -3);
-        lua_call(L, 2, 1);
-        break;
+        return see(self, pass, -1, lua_pcall(L, 2, 1, 0) == LUA_OK ? lua_type(L, -1) : FAILURE);
     case METATABLE:
-        if (!lua_getmetatable(L, -2)) lua_pushnil(L);
-        break;
-    default:
-        for (lua_pop(L, 1), lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-            if (!see(self, -2) || !see(self, -1)) return false;
-        lua_pushnil(L); /* which no key is, so it marks the end */
+        return see_metatable(self, pass, -1);
+    case CONTENTS:
+        for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
+            if (!see(self, pass, -2, lua_type(L, -2)) || !see(self, pass, -1, lua_type(L, -1)))
+                return false;
+        return see(self, pass, -1, LUA_TNIL); /* which no key is, so it marks the end */
+    default:                                  /* the holder is a string */
+        return see_metatable(self, pass, -1) && (lua_pushnil(L), see_metatable(self, pass, -1)) &&
+               (lua_pushboolean(L, false), see_metatable(self, pass, -1)) &&
+               (lua_pushinteger(L, 0), see_metatable(self, pass, -1)) &&
+               (lua_pushcfunction(L, look_up), see_metatable(self, pass, -1));
     }
-    return see(self, -1);
-}
-
-static watched read_kind(sweep *self, size_t subject) {
-    lua_rawgeti(self->L, self->list, 3 * (lua_Integer)subject + 1);
-    watched kind = (watched)lua_tointeger(self->L, -1);
-    if (self->watch) self->watch->kinds[subject] = (unsigned char)kind;
-    return kind;
 }
 
 /* The number of the first subject that has changed, from 1; or 0. */
-static size_t go_round(sweep *self, size_t subjects) {
+GR_SPECIALISED size_t go_round(sweep *self, pass pass, size_t subjects) {
     lua_State *L = self->L;
     int top = lua_gettop(L);
     for (size_t i = 0; i < subjects; i++) {
-        watched kind = self->pass == COMPARING ? self->watch->kinds[i] : read_kind(self, i);
-        lua_rawgeti(L, self->list, 3 * (lua_Integer)i + 2);
-        lua_rawgeti(L, self->list, 3 * (lua_Integer)i + 3);
-        bool is_same = see_subject(self, kind);
+        if (pass != COMPARING) lua_rawgeti(L, self->subjects, 3 * (lua_Integer)i + 1);
+        watched kind = pass == COMPARING ? self->watch->kinds[i] : (watched)lua_tointeger(L, -1);
+        if (pass == RECORDING) self->watch->kinds[i] = (unsigned char)kind;
+        bool is_same = see_subject(self, pass, kind, 3 * (lua_Integer)i);
         lua_settop(L, top);
-        if (!is_same) return i + 1;
+        if (!is_same && pass == COMPARING) return i + 1;
     }
     return 0;
 }
 
-/* watch(subjects): the list becomes the watch's own. */
-static int new_watch(lua_State *L) {
-    size_t subjects = lua_rawlen(L, 1) / 3;
-    sweep counting = {L, 1, COUNTING, NULL, 0, 0};
-    go_round(&counting, subjects);
+/* Replaces the list of subjects, on top of the stack, by a watch over them. */
+static gr_watch *make_watch(lua_State *L, const gr_engine *engine) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    int list = lua_gettop(L);
+    size_t subjects = lua_rawlen(L, list) / 3;
+    sweep counting = {.L = L, .subjects = list};
+    go_round(&counting, COUNTING, subjects);
     gr_watch *watch =
-        lua_newuserdatauv(L, sizeof *watch + counting.count * sizeof(sighting) + subjects, 1);
+        lua_newuserdatauv(L, sizeof *watch + counting.count * sizeof(sighting) + subjects, KEPT);
     memset(watch->seen, 0, counting.count * sizeof(sighting));
-    watch->subjects = subjects, watch->count = counting.count;
+    watch->engine = engine, watch->subjects = subjects, watch->count = counting.count;
     watch->kinds = (unsigned char *)(watch->seen + watch->count);
     luaL_setmetatable(L, WATCH);
-    lua_pushvalue(L, 1);
-    lua_setiuservalue(L, -2, 1);
-    go_round(&(sweep){L, 1, RECORDING, watch, 0, 3 * (lua_Integer)subjects}, subjects);
-    return 1;
+    lua_newtable(L);
+    go_round(&(sweep){L, list, list + 2, watch, 0, 0}, RECORDING, subjects);
+    lua_setiuservalue(L, -2, KEPT);
+    lua_insert(L, list);
+    lua_setiuservalue(L, list, SUBJECTS);
+    return watch;
 }
 
 const gr_watch *gr_check_watch(lua_State *L, int index) { return luaL_checkudata(L, index, WATCH); }
 
 double gr_watch_seconds(const gr_watch *watch) {
-    return 15e-9 * (double)(watch->subjects + watch->count);
+    return 12e-9 * (double)(watch->subjects + watch->count);
 }
 
 bool gr_find_change(lua_State *L, int index) {
+    luaL_checkstack(L, 2 * PRIMITIVE_TYPES + 2, NULL);
     gr_watch *watch = lua_touserdata(L, index);
-    lua_getiuservalue(L, index, 1);
+    lua_getiuservalue(L, index, SUBJECTS);
     int list = lua_gettop(L);
     lua_Integer changed =
-        (lua_Integer)go_round(&(sweep){L, list, COMPARING, watch, 0, 0}, watch->subjects);
-    if (changed) {
-        lua_rawgeti(L, list, 3 * changed - 1);
-        lua_rawgeti(L, list, 3 * changed);
-    }
+        (lua_Integer)go_round(&(sweep){L, list, 0, watch, 0, 0}, COMPARING, watch->subjects);
+    if (!changed) return lua_pop(L, 1), false;
+    lua_rawgeti(L, list, 3 * changed - 1);
+    lua_rawgeti(L, list, 3 * changed);
     lua_remove(L, list);
-    return changed;
+    return true;
+}
+
+static size_t next_object(const gr_watch *watch, size_t at) {
+    while (at < watch->count && watch->seen[at].type != LUA_TTABLE &&
+           watch->seen[at].type != LUA_TFUNCTION)
+        at++;
+    return at;
+}
+
+bool gr_push_watch_anew(lua_State *L, int index) {
+    const gr_watch *old = lua_touserdata(L, index);
+    lua_getiuservalue(L, index, SUBJECTS);
+    const gr_watch *new = make_watch(L, old->engine);
+    for (size_t i = 0, j = 0;; i++, j++) {
+        i = next_object(old, i), j = next_object(new, j);
+        if (i == old->count || j == new->count) return i == old->count && j == new->count;
+        if (old->seen[i].bits != new->seen[j].bits) return false;
+    }
+}
+
+/* Pushes the next value that was seen, and returns whether it is other than nil. */
+static bool push_seen(sweep *self) {
+    lua_State *L = self->L;
+    sighting seen = self->count < self->watch->count ? self->watch->seen[self->count++]
+                                                     : (sighting){LUA_TNIL, 0};
+    double number;
+    memcpy(&number, &seen.bits, sizeof number);
+    if (is_kept(seen.type))
+        lua_rawgeti(L, self->kept, ++self->kept_count);
+    else if (seen.type == INTEGER)
+        lua_pushinteger(L, (lua_Integer)seen.bits);
+    else if (seen.type == LUA_TNUMBER)
+        lua_pushnumber(L, number);
+    else if (seen.type == LUA_TBOOLEAN)
+        lua_pushboolean(L, (int)seen.bits);
+    else
+        lua_pushnil(L);
+    return !lua_isnil(L, -1);
+}
+
+/* The holder and the key are on top of the stack. */
+static void undo_subject(sweep *self, watched kind) {
+    lua_State *L = self->L;
+    int holder = lua_gettop(L) - 1;
+    if (kind == CONTENTS) {
+        for (lua_pushnil(L); lua_next(L, holder);) {
+            lua_copy(L, -2, -1);
+            lua_pushnil(L);
+            lua_rawset(L, holder);
+        }
+        while (push_seen(self)) push_seen(self), lua_rawset(L, holder);
+        return;
+    }
+    for (int i = kind == PRIMITIVES ? PRIMITIVE_TYPES : 1; i > 0; i--) push_seen(self);
+    if (kind == UPVALUE) lua_setupvalue(L, holder, (int)lua_tointeger(L, holder + 1));
+    if (kind == FIELD) lua_rawset(L, holder);
+    if (kind == METATABLE) lua_setmetatable(L, holder);
+}
+
+void gr_undo_changes(lua_State *L, int index) {
+    int top = lua_gettop(L);
+    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+    lua_getiuservalue(L, index, SUBJECTS);
+    lua_getiuservalue(L, index, KEPT);
+    sweep self = {L, top + 1, top + 2, lua_touserdata(L, index), 0, 0};
+    for (size_t i = 0; i < self.watch->subjects; i++, lua_settop(L, top + 2)) {
+        size_t first = self.count;
+        if (see_subject(&self, COMPARING, self.watch->kinds[i], 3 * (lua_Integer)i)) {
+            while (first < self.count) self.kept_count += is_kept(self.watch->seen[first++].type);
+            continue;
+        }
+        self.count = first;
+        lua_rawgeti(L, self.subjects, 3 * (lua_Integer)i + 2);
+        lua_rawgeti(L, self.subjects, 3 * (lua_Integer)i + 3);
+        undo_subject(&self, self.watch->kinds[i]);
+    }
+    lua_settop(L, top);
+}
+
+/* watch(subjects): the list must stay as it is. */
+static int new_watch(lua_State *L) {
+    luaL_checktype(L, 1, LUA_TTABLE);
+    lua_settop(L, 1);
+    return make_watch(L, gr_engine_of(L)), 1;
 }
 
 static int has_changed(lua_State *L) {
@@ -161,4 +267,6 @@ void gr_open_watches(lua_State *L) {
     static const luaL_Reg plain[] = {{"watch", new_watch}, {NULL, NULL}};
     gr_add_type(L, WATCH, methods);
     gr_add_plain_functions(L, plain);
+    gr_open_stock(L);
+    gr_open_vigils(L);
 }

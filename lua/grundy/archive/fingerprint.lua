@@ -2,7 +2,9 @@
 local captures = require "grundy.script.inspect.captures"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
+local natives = require "grundy.support.natives"
 local spelling = require "grundy.archive.spelling"
+local stock = require "grundy.script.inspect.stock"
 local Survey = require "grundy.script.inspect.survey"
 local text = require "grundy.support.text"
 
@@ -45,18 +47,22 @@ end
 --- Objects are numbered as they are met, in an order that depends on their content alone.
 ---@param survey grundy.Survey
 ---@param roots (function|false)[]
+---@param is_lenient? boolean what cannot be seen is passed over
 ---@return string
-local function describe(survey, roots)
+local function describe(survey, roots, is_lenient)
   local pieces, queue, numbers, origin = {}, {}, {}, {}
 
   local function object_to(what)
+    if is_lenient then return "unseen" end
     refuse(origin.owner, origin.path.line, ("uses `%s`, which %s"):format(origin.path.name, what))
   end
 
   local function put(value)
+    value = natives.data_of(value) or value
     local piece = scalar(value) or text.kind(value) == "nothing" and "nothing"
+      or value == stock.string.dump and "!string.dump"
+      or not survey.places[value] and object_to("is or holds something other than data and plain Lua functions")
     if not (piece or numbers[value]) then
-      if not survey.places[value] then object_to("is or holds something other than data and plain Lua functions") end
       queue[#queue + 1], numbers[value] = { object = value, origin = origin }, #queue + 1
     end
     pieces[#pieces + 1] = piece or ("@" .. numbers[value])
@@ -102,6 +108,10 @@ local function describe(survey, roots)
   end
 
   for _, root in ipairs(roots) do put(root) end
+  for _, name in ipairs(text.sorted_keys(survey.primitives)) do
+    origin, pieces[#pieces + 1] = { owner = survey.objects[1], path = { line = 0, name = name:gsub("`", "") } }, name
+    put(survey.primitives[name])
+  end
   for _, item in ipairs(queue) do
     local reached = survey.functions[survey.places[item.object]]
     origin = item.origin.path and item.origin or { owner = item.object, path = { line = 0, name = "grundy.memo" } }
@@ -117,18 +127,36 @@ local function describe(survey, roots)
   return table.concat(pieces, " ")
 end
 
---- Raises an error if the rules depend on something that cannot be seen, such as a file.
 ---@param rules (function|false)[]
----@return string digest
----@return grundy.Watch # that tells when the digest may have changed
-return function(rules)
+---@param heaps boolean
+---@return grundy.Survey
+local function survey_of(rules, heaps)
   local roots = {}
   for _, rule in ipairs(rules) do roots[#roots + 1] = rule or nil end
-  local survey = Survey.new(roots)
-  local reason, watch = survey.reason, core.watch(survey.subjects)
+  return Survey.new(roots, nil, heaps)
+end
+
+local fingerprint = {}
+
+--- Raises an error if the rules depend on something that cannot be seen, such as a file.
+---@param rules (function|false)[]
+---@param heaps boolean
+---@return string digest
+---@return grundy.Watch # that tells when the digest may have changed
+function fingerprint.of_rules(rules, heaps)
+  local survey = survey_of(rules, heaps)
+  local reason, watch = survey.obstacle, core.watch(survey.subjects)
   if reason then
     refuse(reason.owner, reason.line, reason.construct,
       reason.advice == captures.KEEP_PURE and "keep a cache with grundy.memo, or " or nil)
   end
   return spelling.digest(describe(survey, rules)), watch
 end
+
+--- A digest of as much as can be seen of the hints of a game with an `id`.
+---@param hints (function|false)[]
+---@param heaps boolean
+---@return string
+function fingerprint.of_hints(hints, heaps) return spelling.digest(describe(survey_of(hints, heaps), hints, true)) end
+
+return fingerprint

@@ -1,5 +1,4 @@
---- Which game of a store some rules are now, and whether what their cache holds was proved about that game.
-local core = require "grundy.core"
+--- Which game of a store some rules are now.
 local File = require "grundy.archive.file"
 local lazy = require "grundy.support.lazy"
 local spelling = require "grundy.archive.spelling"
@@ -7,12 +6,17 @@ local text = require "grundy.support.text"
 
 local fingerprint = lazy "grundy.archive.fingerprint"
 
---- Rules that run a user's Lua have `uses`, and unless they give an `id` they have a `watch` too.
+--- An `id` vouches for the moves alone. So what is proved with a user's hints is filed apart, under those hints.
 ---@class grundy.Identity
----@field row grundy.GameRow
+---@field row grundy.GameRow where results go
 ---@field id? string
----@field watch? grundy.Watch
----@field uses? integer of its handles, when a store last saw them
+---@field plain? grundy.GameRow that of the `id` alone, which has the samples
+---@field afresh? grundy.GameRow where they go if what `plain` has is found wrong, for a user's script
+---@field inherited? grundy.GameRow `plain`, in a session that may use what that has
+---@field tested? table<string, integer> by the path of a store: how often that has been tested
+---@field has_derived? any an inherited answer from its facts, in this session; after the first, those stay loaded
+---@field watch? grundy.Watch of rules that are known by a fingerprint
+---@field generation? integer of rules with an `id`
 
 local identity = {}
 
@@ -29,33 +33,31 @@ local function row_for(rules, definition)
   return { game = File.digest(play, spelt), name = name, play = play, definition = spelt }
 end
 
----@param backend grundy.Backend
----@return integer
-local function uses_of(backend)
-  local uses = backend.script and core.uses(backend.script) or 0
-  for _, handle in ipairs(backend:handles()) do uses = uses + core.uses(handle) end
-  return uses
+---@param rules grundy.Rules
+---@param id string
+---@return grundy.Identity
+local function by_id(rules, id)
+  local backend, old = rules.backend, known[rules]
+  local generation = backend.inspector and backend.inspector.vigil:check()
+  if old and old.generation == generation then return old end
+  local plain, _, split, canonical = row_for(rules, { "id", id }), table.unpack((select(2, backend:rules_in_lua())))
+  local hints = generation and (split or canonical) and fingerprint.of_hints({ split, canonical }, rules.heaps)
+  local found = { id = id, plain = plain, row = hints and row_for(rules, { "id", id, hints }) or plain, tested = {} }
+  found.generation, found.afresh = generation, generation and not backend.is_native and row_for(rules, { "id", id, "" })
+  return found
 end
 
---- A search that no store watched may have run under other captured values, so its results go.
+--- Rules that have changed what they capture are the same game to a search, but not to a store.
 ---@param rules grundy.Rules
 ---@return grundy.Identity
-local function of_script(rules)
-  local backend, id, old = rules.backend, rules.definition.id, known[rules]
-  local new = old
-  if id then
-    new = old or { id = id, row = row_for(rules, { "id", id }) }
-  elseif not old or old.watch:has_changed() then
-    local kind, functions = backend:rules_in_lua()
-    local digest, watch = fingerprint(functions)
-    new = { row = row_for(rules, { kind, digest }), watch = watch }
-  end
-  if not old or old.row.game ~= new.row.game or old.uses ~= uses_of(backend) then
-    rules.game:clear()
-    if backend.sequence then core.forget_amounts(backend.sequence) end
-  end
-  new.uses, known[rules] = uses_of(backend), new
-  return new
+local function by_fingerprint(rules)
+  local backend, old = rules.backend, known[rules]
+  if old and not old.watch:has_changed() then return old end
+  local kind, functions = backend:rules_in_lua()
+  local digest, watch = fingerprint.of_rules(functions, rules.heaps)
+  local row = row_for(rules, { kind, digest })
+  if old and old.row.game ~= row.game and backend.inspector then backend.inspector.vigil:renew() end
+  return { row = row, watch = watch }
 end
 
 --- The identity of some rules, and a state as that game has it.
@@ -66,19 +68,14 @@ end
 ---@return any state
 function identity.of(rules, state, handle)
   local definition, stored = rules.backend:describe(state, handle)
-  if not definition then return of_script(rules), state end
+  if not definition then
+    known[rules] = rules.definition.id and by_id(rules, rules.definition.id) or by_fingerprint(rules)
+    return known[rules], state
+  end
   local by_play = known[definition] or {}
   known[definition] = by_play
   by_play[rules.convention] = by_play[rules.convention] or { row = row_for(rules, definition) }
   return by_play[rules.convention], stored
-end
-
---- Vouches for what a search under a store has left in the cache, unless the rules changed on the way.
----@param found grundy.Identity
----@param rules grundy.Rules
----@param has_held boolean
-function identity.settle(found, rules, has_held)
-  if found.uses then found.uses = has_held and uses_of(rules.backend) or -1 end
 end
 
 return identity

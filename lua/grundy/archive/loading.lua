@@ -14,29 +14,39 @@ local loading = {}
 ---@type table<grundy.Handle, grundy.Reading>
 local readings = setmetatable({}, { __mode = "k" })
 
---- A handle's bookmark is one more than the `id` of the last batch that it has read.
 ---@param file grundy.StoreFile
 ---@param game grundy.GameRow
 ---@param handle grundy.Handle
+---@param row table
+local function load_batch(file, game, handle, row)
+  local is_loaded, state, known, fact = core.load_batch(handle, row.records)
+  if is_loaded then return end
+  handle:clear()
+  if not state then file.database:damaged("row %d of the table `facts` has a state of another game", row.id) end
+  file:clash(game, File.about_record(row, assert(state)), answers.of_fact(fact), answers.of_fact(known),
+    "what is already known")
+end
+
+--- A handle's bookmark is one more than the `id` of the last batch that it has read. What it inherits is read once.
+---@param file grundy.StoreFile
+---@param found grundy.Identity
+---@param handle grundy.Handle
 ---@param version integer
 ---@return grundy.Reading
-function loading.facts(file, game, handle, version)
+function loading.facts(file, found, handle, version)
+  local game, inherited, form = found.row, found.inherited, assert(core.form_of(handle))
   local reading, source = readings[handle], game.game .. file.database.path
   if core.bookmark(handle) == 0 or reading.source ~= source then
+    if inherited and inherited ~= game then
+      for row in file:batches(inherited.game, form, version, 0) do load_batch(file, inherited, handle, row) end
+    end
     reading = { source = source, own = {} }
     readings[handle] = reading
     core.bookmark(handle, 1)
   end
   if reading.file == file then return reading end
-  local form = assert(core.form_of(handle))
   for row in file:batches(game.game, form, version, core.bookmark(handle) - 1, reading.own) do
-    local is_loaded, state, known, fact = core.load_batch(handle, row.records)
-    if not is_loaded then
-      handle:clear()
-      if not state then file.database:damaged("row %d of the table `facts` has a state of another game", row.id) end
-      file:clash(game, File.about_record(row, assert(state)), answers.of_fact(fact), answers.of_fact(known),
-        "what is already known")
-    end
+    load_batch(file, game, handle, row)
     core.bookmark(handle, row.id + 1)
   end
   reading.file = file

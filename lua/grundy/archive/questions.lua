@@ -2,6 +2,7 @@
 --- query has a store, with the function that would answer it without one.
 local answers = require "grundy.archive.answers"
 local core = require "grundy.core"
+local inheritance = require "grundy.archive.inheritance"
 local limits = require "grundy.support.limits"
 local Session = require "grundy.archive.session"
 local spelling = require "grundy.archive.spelling"
@@ -75,11 +76,20 @@ local function ask(parts, question, search, is_enough)
   else
     subjects, state = about_state(session, rules, core.decode(parts[1].code))
   end
-  local game = subjects[1].identity.row
-  local known = session:recall(game, state, question)
-  if known and (not known:find("^not ") or is_enough and is_enough(known)) then return known end
+  local found = subjects[1].identity
+  local known = session:recall(found.row, state, question)
+  local is_known = known and (not known:find("^not ") or is_enough and is_enough(known))
+  -- An inherited answer follows at once from the facts that were kept with it, unless a wrong hint gave it.
+  if is_known and not inheritance.has_few_facts(session.file, subjects[1]) then return known --[[@as string]] end
+  local is_only_a_test = is_known and not found.has_derived and assert(subjects[1].handle):stats() == 0
   local answer = session:search(subjects, search)
-  session:note(game, state, question, known, answer)
+  if is_only_a_test and answer == known then rules.game:clear() end
+  found.has_derived = is_known or found.has_derived
+  if found.inherited and not answers.both(question, known, answer) then
+    session:disinherit(subjects[1])
+    known, answer = nil, session:search(subjects, search)
+  end
+  session:note(found.row, state, question, known, answer)
   return answer
 end
 

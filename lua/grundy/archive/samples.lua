@@ -100,7 +100,7 @@ end
 ---@param unsaved table[] those that are not yet in the file
 ---@return integer
 function samples.check(file, found, rules, unsaved)
-  local rows = file:select("samples", "game = ? AND version = ?", found.row.game, rules.backend.state_version)
+  local rows = file:select("samples", "game = ? AND version = ?", found.plain.game, rules.backend.state_version)
   for _, row in ipairs(table.move(unsaved, 1, #unsaved, #rows + 1, rows)) do
     local state = core.decode(row.state)
     local now = (not rules.heaps or math.type(state) == "integer" and state >= 0) and try(examine, rules, row.state)
@@ -120,7 +120,7 @@ end
 function samples.take(found, rules, state)
   local rows = {}
   for _, sample in ipairs(rules.heaps and among_heaps(rules, state) or along_play(rules, assert(core.encode(state)))) do
-    sample.game, sample.version, sample.listed = found.row.game, rules.backend.state_version, nil
+    sample.game, sample.version, sample.listed = found.plain.game, rules.backend.state_version, nil
     rows[#rows + 1] = sample.options and sample or nil
   end
   return rows

@@ -4,6 +4,7 @@ local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local File = require "grundy.archive.file"
 local identity = require "grundy.archive.identity"
+local inheritance = require "grundy.archive.inheritance"
 local loading = require "grundy.archive.loading"
 local Ration = require "grundy.archive.ration"
 local samples = require "grundy.archive.samples"
@@ -11,6 +12,9 @@ local samples = require "grundy.archive.samples"
 --- Saves take at most one part in this many of the time, if they can do so within these intervals.
 local TIME_PER_SAVE, LEAST_SECONDS, MOST_SECONDS = 100, 1, 30
 local MOST_UNSAVED_BYTES = 16 << 20
+
+--- What a game inherits from a file is tested from this many of the states that a process asks about.
+local MOST_TESTS = 4
 
 --- A state of some rules, with the game that they are in the store.
 ---@class grundy.Subject
@@ -26,6 +30,8 @@ local MOST_UNSAVED_BYTES = 16 << 20
 ---@field runs table<integer, table> the same, by their first heap
 ---@field batches table<grundy.Reading, table> the same, in pieces
 ---@field samples table[] the same
+---@field needs? grundy.GameRow[] the games whose rows are saved with it
+---@field inherited? grundy.GameRow whose answers hold for it too
 ---@field heaps? integer how many are saved, or in `runs`
 
 ---@class grundy.Search
@@ -38,6 +44,7 @@ local MOST_UNSAVED_BYTES = 16 << 20
 ---@class grundy.Session
 ---@field file grundy.StoreFile
 ---@field _accounts table<string, grundy.Account>
+---@field _placed table<grundy.Identity, grundy.Identity> those of an `id`, as this file has them
 ---@field _wants_samples table<grundy.Identity, boolean> for those that have been checked
 ---@field _search? grundy.Search
 ---@field _ration? grundy.Ration
@@ -61,6 +68,7 @@ end
 ---@return grundy.Session
 function Session.open(path)
   local self = setmetatable({ file = File.open(path, true), _accounts = {}, _unsaved = 0,
+    _placed = setmetatable({}, { __mode = "k" }),
     _wants_samples = setmetatable({}, { __mode = "k" }), _next_save = core.now() + LEAST_SECONDS }, Session)
   local _ <close> = setmetatable({}, { __close = function() return is_surveyed[path] or self.file:close() end })
   is_surveyed[path] = is_surveyed[path] or self.file:survey() and true
@@ -86,8 +94,33 @@ end
 ---@param subject grundy.Subject
 local function add_samples(self, subject)
   local rows = samples.take(subject.identity, subject.rules, subject.state)
-  local unsaved = self:account(subject.identity.row).samples
+  local unsaved = self:account(subject.identity.plain).samples
   table.move(rows, 1, #rows, #unsaved + 1, unsaved)
+end
+
+--- Stops using what the file has under a script's `id` alone, which has been found wrong.
+---@param subject grundy.Subject
+function Session:disinherit(subject)
+  local found = subject.identity
+  self:account(found.row).inherited = nil
+  found.row, found.inherited = found.row == found.plain and found.afresh or found.row, nil
+  self:account(found.row).needs = { found.plain, found.afresh }
+  subject.rules.game:clear()
+end
+
+--- A copy of an identity that has an `id`, with the rows that this file gives it.
+---@param self grundy.Session
+---@param found grundy.Identity
+---@return grundy.Identity
+local function placed(self, found)
+  if self._placed[found] then return self._placed[found] end
+  local is_shunned = found.afresh and self.file:game(found.afresh.game)
+  local row = is_shunned and found.row == found.plain and found.afresh or found.row
+  local inherited = found.afresh and not is_shunned and self.file:game(found.plain.game) and found.plain or nil
+  self:account(row).needs, self:account(row).inherited = { found.plain }, inherited
+  self._placed[found] = { id = found.id, plain = found.plain, afresh = found.afresh, tested = found.tested, row = row,
+    inherited = inherited }
+  return self._placed[found]
 end
 
 --- Finds out which game a state is of. Returns that, and the state as the store has it.
@@ -97,13 +130,19 @@ end
 ---@return grundy.Subject
 ---@return any state
 function Session:subject(rules, state, handle)
+  rules.backend:try(state)
   local found, stored = identity.of(rules, state, handle)
-  local subject = { rules = rules, state = state, identity = found, handle = handle }
+  found = found.id and placed(self, found) or found
+  local subject, path = { rules = rules, state = state, identity = found, handle = handle }, self.file.database.path
   if found.id and self._wants_samples[found] == nil then
-    local count = samples.check(self.file, found, rules, self:account(found.row).samples)
+    local count = samples.check(self.file, found, rules, self:account(found.plain).samples)
     if count == 0 then add_samples(self, subject) end
     self._wants_samples[found] = count < samples.ENOUGH and (count > 0 or rules.heaps)
-    identity.settle(found, rules, true)
+  end
+  if found.inherited and (found.tested[path] or 0) < MOST_TESTS then
+    local is_sound = inheritance.is_sound(self.file, subject)
+    found.tested[path] = is_sound and (found.tested[path] or 0) + 1 or nil
+    if not is_sound then self:disinherit(subject) end
   end
   return subject, stored
 end
@@ -113,8 +152,10 @@ end
 ---@param question string
 ---@return string?
 function Session:recall(game, state, question)
-  local unsaved = self:account(game).answers[question .. "\n" .. state]
+  local account = self:account(game)
+  local unsaved, inherited = account.answers[question .. "\n" .. state], account.inherited
   return unsaved and unsaved.answer or self.file:answer(game.game, state, question)
+    or inherited and inherited ~= game and self.file:answer(inherited.game, state, question) or nil
 end
 
 ---@param game grundy.GameRow
@@ -199,7 +240,12 @@ function Session:save()
     for _, account in pairs(self._accounts) do
       if next(account.answers) or next(account.runs) or next(account.batches) then
         file:add("games", account.row, "this search")
-        for _, name in ipairs { "samples", "answers", "runs" } do
+        for _, game in ipairs(account.needs or {}) do
+          local other = self._accounts[game.game]
+          file:add("games", game, "this search")
+          for _, row in ipairs(other and other.samples or {}) do file:add("samples", row, "this search") end
+        end
+        for _, name in ipairs { "answers", "runs" } do
           for _, row in pairs(account[name]) do file:add(name, row, "this search") end
         end
         for reading, row in pairs(account.batches) do
@@ -235,9 +281,6 @@ function Session:end_search()
   if not search then return end
   collect(self, search)
   if search.reading then core.report_to(assert(search.subjects[1].handle), nil) end
-  for _, subject in ipairs(search.subjects) do
-    identity.settle(subject.identity, subject.rules, not search.has_changed)
-  end
   self._search = nil
 end
 
@@ -253,7 +296,7 @@ local function prepare(self, search)
   if handle and handle == backend.sequence then
     loading.heaps(self.file, game, handle, subject.state, self:heaps_held(game))
   elseif handle and core.form_of(handle) then
-    local reading = loading.facts(self.file, game, handle, backend.state_version)
+    local reading = loading.facts(self.file, subject.identity, handle, backend.state_version)
     self._ration = self._ration or Ration.new()
     search.reading, search.form = reading, core.form_of(handle)
     self._ration:begin(handle)

@@ -5,9 +5,12 @@ local core = require "grundy.core"
 local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local listing = require "grundy.engine.listing"
+local natives = require "grundy.support.natives"
 
 local compiler = lazy "grundy.script.tiers"
 local definitions = lazy "grundy.archive.definitions"
+local plain_answers = lazy "grundy.engine.trial.plain"
+local Trial = lazy "grundy.engine.trial"
 
 --- The states that one move leaves.
 ---@alias grundy.Option grundy.State[]
@@ -21,6 +24,8 @@ local definitions = lazy "grundy.archive.definitions"
 ---@field definition grundy.Definition
 ---@field script grundy.Handle the definition's callbacks; a generator may have none yet
 ---@field record grundy.Record how far they are compiled
+---@field inspector? grundy.Inspector unless the rules run no Lua of a user's
+---@field trial? grundy.Trial of the hints and of purity
 ---@field heaps boolean states are integers from 0
 ---@field keeps_tree boolean only reductions that keep the whole game tree may be used, as misère play needs
 ---@field is_native boolean a generator in C makes the moves
@@ -37,22 +42,20 @@ local Backend = {
 }
 Backend.__index = Backend
 
---- What `move` is given for an option that leaves no part at all.
-Backend.nothing = setmetatable({}, {
-  __name = "grundy.nothing",
-  __tostring = function() return "nothing" end,
-})
+Backend.nothing = natives.nothing
 
 --- A generator needs `script` only to list moves for people, so that is made when it is first used.
 ---@param definition grundy.Definition
 ---@param heaps boolean
 ---@param misere boolean
 ---@param generator? grundy.Backend from `Backend.generator`
+---@param inspector? grundy.Inspector
 ---@return grundy.Backend
-function Backend.new(definition, heaps, misere, generator)
+function Backend.new(definition, heaps, misere, generator, inspector)
   local class = generator or Backend
   class.__index = class
   local backend = setmetatable({ definition = definition, heaps = heaps, keeps_tree = misere }, class)
+  backend.inspector = inspector
   if not backend.is_native then backend:make_script() end
   return backend
 end
@@ -68,17 +71,54 @@ function Backend:make_script()
   local definition, reduces = self.definition, self:reduces()
   local rules = { definition.moves, reduces and definition.split or false, reduces and definition.canonical or false,
     definition.weight or false, definition.result or false }
-  self.record = { rules = rules }
+  self.record = { rules = rules, heaps = self.heaps }
   self.script = core.script(rules[1], rules[2], rules[3], rules[4], rules[5], Backend.nothing, compiler, self.record,
     self.heaps, definition.loopy, definition.search)
+  if self.inspector then self.inspector.vigil:keep(self.script) end
   return self.script
 end
+
+--- Tries the hints and purity of a user's script from a state, if that is due. Rules that are likely to be pure are
+--- tried only after a search, and only if that did not show them to be. A game that another's trial asks waits too.
+---@param state any
+---@param has_searched? boolean
+function Backend:try(state, has_searched)
+  local inspector = not self.is_native and self.inspector
+  if not inspector then return end
+  local record, generation, is_in_trial = self.record, inspector.vigil:check()
+  local purity = (record.rules[2] or record.rules[3]) and "doubtful" or inspector.purity
+  if purity == "sure" then return core.put_off_trial(self.script, math.maxinteger) end
+  if purity == "likely" and record.compiled and not record.reason then
+    return core.put_off_trial(self.script, 2 * select(2, self.script:stats()) + 1)
+  end
+  if purity == "likely" and not has_searched or is_in_trial then return end
+  self.script:check_idle()
+  if not self.trial or self.trial.generation ~= generation then self.trial = Trial.new(self, generation) end
+  self.trial:cover(state)
+end
+
+--- The same after a search, whose answer it returns.
+---@param state any
+---@param ... any
+---@return any ...
+function Backend:tried(state, ...)
+  self:try(state, true)
+  return ...
+end
+
+--- What plain search says of some small states that can follow one, for a user's script.
+---@param state any
+---@return { state: grundy.State, question: string, answer: string }[]
+function Backend:plain_answers(state) return plain_answers(Trial.new(self, 0), state) end
 
 --- The handle that solves a state, and the state as that handle wants it.
 ---@param state any
 ---@return grundy.Handle
 ---@return any key
-function Backend:locate(state) return self.script, state end
+function Backend:locate(state)
+  self:try(state)
+  return self.script, state
+end
 
 --- The handles that `locate` has made, besides `script`.
 ---@return grundy.Handle[]
@@ -108,7 +148,7 @@ function Backend:check(state) return state end
 --- The normal-play value.
 ---@param state any
 ---@return integer
-function Backend:value(state) return core.value(self:locate(state)) end
+function Backend:value(state) return self:tried(state, core.value(self:locate(state))) end
 
 --- Whether that is the normal-play value, which is often much quicker to find out.
 ---@param state any
@@ -116,7 +156,7 @@ function Backend:value(state) return core.value(self:locate(state)) end
 ---@return boolean
 function Backend:has_value(state, value)
   local handle, key = self:locate(state)
-  return core.has_value(handle, key, value)
+  return self:tried(state, core.has_value(handle, key, value))
 end
 
 --- How much `value` may cost, to compare with other states; -1 if `has_value` would save little.
@@ -182,7 +222,9 @@ function Backend:promising(_state) return {} end
 ---@return grundy.Entries?
 function Backend:entries(layout)
   if self.check ~= Backend.check or self.value ~= Backend.value or self.is_native then return nil end
-  return core.script_entries(self.script, layout.first, layout.last, layout.lists, layout.outcomes)
+  local corner = layout.lists and layout.last or layout.last[1]
+  self:try(corner)
+  return self:tried(corner, core.script_entries(self.script, layout.first, layout.last, layout.lists, layout.outcomes))
 end
 
 --- The least period of the values of the heaps up to `last`: preperiod, period, saltus, the last heap

@@ -3,6 +3,7 @@
 local Backend = require "grundy.engine.backend"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
+local Inspector = require "grundy.script.inspect"
 local limits = require "grundy.support.limits"
 local mistakes = require "grundy.support.mistakes"
 local text = require "grundy.support.text"
@@ -32,6 +33,19 @@ local text = require "grundy.support.text"
 local Rules = {}
 Rules.__index = Rules
 
+--- The callbacks that decide or steer a search. The others are for people.
+local RULE_NAMES = { "moves", "split", "canonical", "weight", "result" }
+local IS_RULE = { moves = true, split = true, canonical = true, weight = true, result = true }
+
+---@param definition grundy.Definition
+---@param heaps boolean
+---@return grundy.Inspector?
+local function inspector_for(definition, heaps)
+  local roots = {}
+  for _, name in ipairs(RULE_NAMES) do roots[#roots + 1] = definition[name] end
+  return Inspector.new(roots, heaps)
+end
+
 ---@param definition grundy.Definition
 ---@param heaps boolean
 ---@param generator? grundy.Backend for a game that is solved through a generator in C
@@ -40,11 +54,13 @@ Rules.__index = Rules
 ---@return grundy.Rules
 function Rules.new(definition, heaps, generator, make_game, normal)
   local misere = normal ~= nil or definition.play == "misere"
+  local like = normal and normal.backend or generator
+  local inspector = like and like.inspector or not like and inspector_for(definition, heaps) or nil
   local rules = setmetatable({
     definition = definition,
     heaps = heaps,
     convention = definition.result and "result" or definition.loopy and "loopy" or misere and "misere" or "normal",
-    backend = Backend.new(definition, heaps, misere, generator),
+    backend = Backend.new(definition, heaps, misere, generator, inspector),
     start = normal and normal.start,
     _generator = generator,
     _make_game = make_game,
@@ -96,7 +112,14 @@ function Rules:locate(code) return self.backend:locate(core.decode(code)) end
 ---@return any, any
 function Rules:call(name, code, ...)
   local _ <close> = limits.is_keeping and limits.pause_keeping()
-  local finished, result, more = limits.attend(xpcall, self.definition[name], errors.caught, core.decode(code), ...)
+  local vigil = IS_RULE[name] and self.backend.inspector and self.backend.inspector.vigil
+  local finished, result, more
+  if vigil then
+    finished, result = limits.attend(vigil.call, vigil, xpcall, self.definition[name], errors.caught, core.decode(code))
+  else
+    core.before_callback()
+    finished, result, more = limits.attend(xpcall, self.definition[name], errors.caught, core.decode(code), ...)
+  end
   if finished then return result, more end
   error(errors.from_rule(result, name, core.decode(code)), 0)
 end
@@ -185,14 +208,24 @@ function Rules:show_briefly(code)
   return type(state) == "string" and (state:gsub("\r?\n", "|")) or text.literal(state)
 end
 
---- Whether these rules, or their misère form, run as native code; and why not, if a rule was found not to.
+--- The user's functions on which any answer or label depends.
+---@return function[]
+function Rules:sources()
+  local inspector, sources = self.backend.inspector, {}
+  if not inspector then return sources end
+  for _, name in ipairs { "parse", "show", "label" } do sources[#sources + 1] = self.definition[name] end
+  return table.move(inspector.roots, 1, #inspector.roots, #sources + 1, sources)
+end
+
+--- Whether these rules, or their misère form, run as native code; and what makes them slow, if that is known.
 ---@return boolean
 ---@return string? reason
 function Rules:compiled()
-  if self.backend.is_native then return true end
+  local complaint = self.backend.inspector and self.backend.inspector.complaint
+  if self.backend.is_native then return true, complaint end
   local record = self.backend.record
   if self._misere and not (record.compiled or record.reason) then return self._misere:compiled() end
-  return record.compiled or false, record.reason
+  return record.compiled or false, complaint or record.reason
 end
 
 --- Every handle that holds something of these rules or of their misère form, each once.

@@ -65,6 +65,7 @@ end
 ---@param last integer
 ---@return grundy.Theory
 function Theory.of_heaps(rules, last)
+  rules.backend:try(last)
   local found = core.quotient_of_heaps(rules.backend:locate(0), last)
   return setmetatable({ monoid = found, games = { [rules] = true }, last = last }, Theory)
 end

@@ -21,6 +21,7 @@ local core = {}
 ---@class grundy.core
 ---@field MOVE_BYTES integer about what Lua needs for one move as users hold it
 ---@field run fun(seconds: number, memory: number, depth: number, search?: string, progress?: function, compile?: string, threads: number, body: function, ...: any): boolean, any
+---@field set_defaults fun(seconds: number, memory: number, depth: number, search?: string, progress?: function, compile?: string, threads: number, store?: string)
 ---@field poll fun(done?: integer, total?: integer)
 ---@field fail fun(kind: "memory"|"depth", message: string)
 ---@field check_doom fun(...: any): any

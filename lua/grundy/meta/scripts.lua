@@ -6,7 +6,21 @@
 ---@field has_changed fun(self: grundy.Watch): boolean
 ---@field seconds fun(self: grundy.Watch): number about what that check takes
 
+--- It has a game's handles forget what they have proved, when what its rules read has changed.
+---@class grundy.Vigil
+---@field check fun(self: grundy.Vigil): integer, boolean the generation, and whether an attempt is running
+---@field renew fun(self: grundy.Vigil)
+---@field keep fun(self: grundy.Vigil, handle: grundy.Handle)
+---@field call fun(self: grundy.Vigil, body: function, ...: any): ...
+---@field attempt fun(self: grundy.Vigil, instructions: integer, body: function, ...: any): integer, any
+
 ---@class grundy.core
+---@field vigil fun(inspector: grundy.Inspector): grundy.Vigil
+---@field before_callback fun()
+---@field next_question fun()
+---@field stock fun(): table<string, function>, table<string, function>, table<string, function>, function, function
+---@field ask_plainly fun(script: grundy.Handle, state: any, outcome: boolean): any
+---@field put_off_trial fun(script: grundy.Handle, calls: integer, tried?: table<string, true>)
 ---@field script fun(moves: any, split: any, canonical: any, weight: any, result: any, nothing: table, compiler: table, record: grundy.Record, heaps: boolean, loopy: any, search?: string): grundy.Handle
 ---@field ask fun(script: grundy.Handle, state: any, outcome: boolean): (integer|grundy.Outcome)?
 ---@field script_entries fun(script: grundy.Handle, first: integer[], last: integer[], is_list: boolean?, outcomes: boolean): grundy.Entries
@@ -16,7 +30,7 @@
 ---@field prelude fun(): string
 ---@field compile fun(source: string, finish: fun(folder: string, status: integer): any, any): any, any
 ---@field memo fun(): grundy.Handle
----@field pack_values fun(keeps_floats: boolean, ...: any): string?, string?
+---@field pack_values fun(...: any): string?, string?
 ---@field unpack_values fun(bytes: string): ...
 ---@field recall fun(memo: grundy.Handle, arguments: string): string?
 ---@field remember fun(memo: grundy.Handle, arguments: string, results: string)

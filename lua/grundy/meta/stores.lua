@@ -15,7 +15,6 @@
 ---@field report_to fun(handle: grundy.Handle, notebook?: grundy.Notebook)
 ---@field form_of fun(handle: grundy.Handle): string?
 ---@field bookmark fun(handle: grundy.Handle, number?: integer): integer
----@field uses fun(handle: grundy.Handle): integer
 ---@field count_records fun(batch: string, of_cells: boolean): integer?
 ---@field load_batch fun(handle: grundy.Handle, batch: string): boolean, string?, integer, integer
 ---@field fact_set fun(): grundy.Handle
@@ -25,5 +24,4 @@
 ---@field heap_run fun(handle: grundy.Handle, first: integer, count: integer): string, integer
 ---@field load_run fun(handle: grundy.Handle, first: integer, run: string, width: integer): integer?
 ---@field prove_period fun(handle: grundy.Handle)
----@field forget_amounts fun(handle: grundy.Handle)
 ---@field set_keeper fun(keeper?: fun(moment: string))

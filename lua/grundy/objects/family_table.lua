@@ -2,6 +2,7 @@
 local box = require "grundy.objects.box"
 local check = require "grundy.support.check"
 local conventions = require "grundy.engine.conventions"
+local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local limits = require "grundy.support.limits"
 local Position = require "grundy.objects.position"
@@ -65,6 +66,7 @@ local function tabulate(size, entry, options)
   layout.lists = type(size) == "table"
   box.check_room(layout, 1)
   local entries = limits.attend(box.fill, layout, function(index)
+    core.next_question()
     local finished, returned, second = xpcall(entry, errors.caught, table.unpack(index))
     if not finished then error(errors.from_rule(returned, "entry", #index == 1 and index[1] or index), 0) end
     if not returned then return Table.BLANK end

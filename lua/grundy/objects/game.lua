@@ -6,6 +6,7 @@ local errors = require "grundy.support.errors"
 local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local mistakes = require "grundy.support.mistakes"
+local natives = require "grundy.support.natives"
 local Position = require "grundy.objects.position"
 local Rules = require "grundy.engine.rules"
 local text = require "grundy.support.text"
@@ -33,6 +34,13 @@ end
 local function game_for(rules, like)
   return setmetatable({ name = like.name, about = like.about, _rules = rules }, Game)
 end
+
+--- The handles of the games that have been asked about a state that needs no reading. Programs do that in loops.
+---@type table<grundy.Game, grundy.Handle>
+local direct_of = setmetatable({}, { __mode = "k" })
+local ask_plainly = core.ask_plainly
+
+function natives.sources.game(game) return game._rules:sources() end
 
 ---@param name string the constructor that the user called
 ---@param definition grundy.Definition
@@ -128,7 +136,8 @@ end
 local function ask(game, name, state, options)
   if getmetatable(game) ~= Game then check.self(name, game, Game) end
   local rules = game._rules
-  -- Programs ask this in loops. Whatever needs reading or refusing takes the longer way.
+  -- Whatever needs reading, refusing or trying takes the longer way.
+  direct_of[game] = not rules:reads_text() and rules.direct or nil
   local is_plain = (options == nil or type(options) == "table") and not (type(state) == "string" and rules:reads_text())
   if rules.direct and is_plain and not (limits.is_keeping or options and options.store) then
     local answer = limits.run(name, options, nil, core.ask, rules.direct, state, name == "outcome")
@@ -146,13 +155,19 @@ end
 ---@param state grundy.State
 ---@param options? grundy.Options
 ---@return integer
-function methods:grundy(state, options) return ask(self, "grundy", state, options) end
+function methods:grundy(state, options)
+  local direct = options == nil and direct_of[self]
+  return direct and ask_plainly(direct, state, false) or ask(self, "grundy", state, options)
+end
 
 --- Who wins from one state.
 ---@param state grundy.State
 ---@param options? grundy.Options
 ---@return grundy.Outcome
-function methods:outcome(state, options) return ask(self, "outcome", state, options) end
+function methods:outcome(state, options)
+  local direct = options == nil and direct_of[self]
+  return direct and ask_plainly(direct, state, true) or ask(self, "outcome", state, options)
+end
 
 --- A table of the values or outcomes of heaps 0..n, or of the states {0..a, 0..b, ...}.
 ---@param size integer|integer[]

@@ -7,6 +7,7 @@ local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local mistakes = require "grundy.support.mistakes"
 local moves = require "grundy.engine.moves"
+local natives = require "grundy.support.natives"
 local new_move = require "grundy.objects.move"
 local text = require "grundy.support.text"
 
@@ -51,6 +52,14 @@ function Position.is_position(value) return getmetatable(value) == Position end
 ---@param position grundy.Position
 ---@return grundy.Part[]
 function Position.parts(position) return position._parts end
+
+function natives.sources.position(position)
+  local games = {}
+  for i, part in ipairs(position._parts) do games[i] = part.rules.game end
+  return games
+end
+
+function natives.sources.move(move) return { rawget(move, "to") } end
 
 --- The name of the convention under which the position is played.
 ---@param position grundy.Position
@@ -146,6 +155,7 @@ local function ask_quickly(position, name, options)
   local is_kept = limits.is_keeping or type(options) == "table" and options.store
   if is_kept or not (part and part.rules.direct) then return ask(position, name, options) end
   return limits.run(name, options, nil, core.ask, part.rules.direct, core.decode(part.code), name == "outcome")
+    or ask(position, name, options)
 end
 
 --- The Grundy value.

@@ -20,7 +20,7 @@ local function checked(what, bytes, problem)
   return bytes --[[@as string]]
 end
 
---- A function that remembers the results of a pure one. Its arguments are states, and each result is a fresh copy.
+--- A function that remembers the results of a pure one. Its arguments and results are copied.
 ---@generic F: function
 ---@param compute F
 ---@return F
@@ -33,14 +33,14 @@ return function(compute)
   local outermost_call = setmetatable({}, { __close = function() computing_in = nil end })
 
   local function watch_anew()
-    watch = core.watch(Survey.new({ compute }).subjects)
+    watch = core.watch(Survey.for_watch({ compute }).subjects)
     check_seconds = watch:seconds()
   end
 
   ---@param arguments string
   ---@return string
   local function work_out(arguments)
-    local bytes, problem = core.pack_values(true, limits.attend(compute, core.unpack_values(arguments)))
+    local bytes, problem = core.pack_values(limits.attend(compute, core.unpack_values(arguments)))
     local results = checked("a result of", bytes, problem)
     if is_checked then limits.run("memo", nil, nil, core.remember, store, arguments, results) end
     return results
@@ -61,7 +61,7 @@ return function(compute)
   -- Any Lua may have run since the last call, so what is captured is checked at each, but only once in a
   -- recursion. If that would take longer than working the result out, the store is passed by.
   local function remembering(...)
-    local arguments = checked("an argument of", core.pack_values(false, ...))
+    local arguments = checked("an argument of", core.pack_values(...))
     local is_nested = computing_in ~= nil and computing_in == coroutine.running()
     is_checked = is_nested and is_checked
     if not is_checked and (is_nested or check_seconds <= math.max(QUICK_CHECK, compute_seconds)) then

@@ -1,5 +1,5 @@
 --- The errors of a search, which are tables, and of a wrong argument, which are strings.
---- The C core calls `new`, `cycle`, `caught`, `bad_result` and `from_rule`.
+--- The C core calls `new`, `cycle`, `caught`, `recognise`, `bad_result` and `from_rule`.
 local text = require "grundy.support.text"
 
 local errors = {}
@@ -25,12 +25,17 @@ local LIBRARY = debug.getinfo(1, "S").source:match("^(.*)support[/\\]errors%.lua
 --- How the `source` of each of the library's files begins.
 errors.LIBRARY = LIBRARY
 
+--- Whether a function is the library's or a catalogue script's.
+---@param info debuginfo
+---@return boolean
+function errors.is_librarys(info) return info.source:sub(1, #LIBRARY) == LIBRARY end
+
 --- Whether a function is a user's or a catalogue script's, and not the library's or C's.
 ---@param info debuginfo
 ---@return boolean
 function errors.is_users(info)
   if info.what == "C" then return false end
-  if info.source:sub(1, #LIBRARY) ~= LIBRARY then return true end
+  if not errors.is_librarys(info) then return true end
   local script = info.source:match("^games[/\\](.*)", #LIBRARY + 1)
   return script ~= nil and script ~= "init.lua"
 end

@@ -83,6 +83,13 @@ local BUILT_IN = {
 local defaults = {}
 for key, value in pairs(BUILT_IN) do defaults[key] = value end
 
+--- The core makes the simplest queries by itself.
+local function share_defaults()
+  local set = defaults
+  core.set_defaults(set.seconds, set.memory, set.depth, set.search, set.progress, set.compile, set.threads, set.store)
+end
+share_defaults()
+
 ---@param name string
 ---@param options any
 ---@param more? table<string, grundy.FieldType>
@@ -134,6 +141,7 @@ end
 ---@return grundy.Options
 function limits.configure(options)
   for key, value in pairs(checked("configure", options)) do defaults[key] = value or BUILT_IN[key] end
+  share_defaults()
   set_keeping(limits.keeping)
   local current = {}
   for key in pairs(FIELDS) do current[key] = defaults[key] end

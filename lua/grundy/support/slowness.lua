@@ -13,6 +13,10 @@ local listener
 ---@param tell fun(reason: string)
 function slowness.listen(tell) listener = tell end
 
+--- For a reason that is known to have cost that much.
+---@param reason string
+function slowness.tell(reason) slowness.add(reason, SLOW_SECONDS) end
+
 ---@param reason string
 ---@param seconds number
 function slowness.add(reason, seconds)

@@ -32,7 +32,7 @@ local function value_of(part, in_sum, ranks)
   if not part then return { finite = 0, rank = 0 } end
   if not is_loopy(part) then return { finite = normal.grundy { part } } end
   local handle, key = part.rules:locate(part.code)
-  local function find() return core.loopy(handle, key, in_sum, ranks) end
+  local function find() return part.rules.backend:tried(key, core.loopy(handle, key, in_sum, ranks)) end
   local finite, more
   if not limits.keeping then
     finite, more = find()

@@ -81,9 +81,11 @@ end
 ---@return boolean?
 function Question:try(allowance)
   if self._has_failed then return nil end
-  local heaps, rules = heaps_in_order(self), self._rules
+  local heaps, largest = heaps_in_order(self)
+  local rules = self._rules
   local lost
   if heaps then
+    rules.backend:try(largest)
     local handle = rules.backend:locate(0)
     lost = attempt(self, Theory.noting_reach, rules, core.quotient_heaps_lose, handle, heaps, allowance)
   else

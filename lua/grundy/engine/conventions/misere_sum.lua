@@ -32,7 +32,9 @@ local function ask(question, parts, first, second)
     end
     states[2 * i - 1], states[2 * i] = places[handle], key
   end
-  return question(handles[1], states, first, second, table.unpack(handles))
+  local answer, more = question(handles[1], states, first, second, table.unpack(handles))
+  for i, part in ipairs(parts) do part.rules.backend:try(states[2 * i], true) end
+  return answer, more
 end
 
 Sum.ask = ask

@@ -22,8 +22,8 @@ function result.value() return nil end
 local function reaches(parts, goal)
   core.poll()
   local handle, key = parts[1].rules:locate(parts[1].code)
-  if not limits.keeping then return core.result_reaches(handle, key, goal) end
-  local function search() return core.result_reaches(handle, key, goal) end
+  local function search() return parts[1].rules.backend:tried(key, core.result_reaches(handle, key, goal)) end
+  if not limits.keeping then return search() end
   if goal == "N" then return questions.is(parts, "outcome", "N", search) end
   return not questions.is(parts, "outcome", "P", function() return not search() end)
 end

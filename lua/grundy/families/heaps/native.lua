@@ -55,6 +55,7 @@ end
 --- A store knows the game by its recipe, or else by `id`, or else by the user's function.
 ---@class grundy.HeapDefaults: grundy.About
 ---@field id? string
+---@field inspector? grundy.Inspector of that function
 ---@field rules_in_lua? fun(): string, function[]
 
 ---@param recipe grundy.Recipe whose kind is the constructor that the user called
@@ -74,6 +75,7 @@ function native.game(recipe, about, defaults, handle, is_nim)
   }
   local backend = native.values(handle)
   backend.recipe, backend.is_nim, backend.rules_in_lua = recipe, is_nim, defaults.rules_in_lua
+  backend.inspector = defaults.inspector
   function backend.locate(_, heap) return handle, heap end
   function backend.options(_, heap, most) return core.heap_moves(handle, heap, most) end
   function backend.options_to(_, heap, value, most) return core.heap_moves(handle, heap, most, value) end

@@ -3,6 +3,7 @@ local check = require "grundy.support.check"
 local core = require "grundy.core"
 local define = require "grundy.families.define"
 local errors = require "grundy.support.errors"
+local Inspector = require "grundy.script.inspect"
 local native = require "grundy.families.heaps.native"
 local text = require "grundy.support.text"
 
@@ -29,16 +30,28 @@ local function members_of(what, list)
   return members
 end
 
+--- So many of the first numbers are asked about twice, if the function calls something like `math.random`. One that
+--- keeps a state of its own may rely on being asked once.
+local NUMBERS_TRIED = 1000
+
 --- Calls `nth` or `when`. Its errors, and a result that `judge` finds fault with, are a rule's.
 ---@param name string
 ---@param rule function
+---@param inspector? grundy.Inspector
 ---@param number integer
 ---@param judge fun(result: any, after?: integer): string?
 ---@param after? integer
 ---@return any
-local function ask(name, rule, number, judge, after)
+local function ask(name, rule, inspector, number, judge, after)
   local finished, result = xpcall(rule, errors.caught, number)
   local fault = finished and judge(result, after)
+  if finished and not fault and number <= NUMBERS_TRIED and inspector and inspector.is_opaque
+    and not inspector.may_write then
+    local first = result
+    finished, result = xpcall(rule, errors.caught, number)
+    fault = finished and (first or false) ~= (result or false)
+      and ("`%s` is not pure: one call gave %s, and another %s"):format(name, text.brief(first), text.brief(result))
+  end
   if finished and not fault then return result end
   error(errors.from_rule(fault and errors.bad_result(rule, fault) or result, name, number), 0)
 end
@@ -63,17 +76,19 @@ local function fault_in_verdict(result)
 end
 
 ---@param nth fun(k: integer): integer
+---@param inspector? grundy.Inspector
 ---@return grundy.NextAmount
-local function by_index(nth)
-  return function(index, after) return math.tointeger(ask("nth", nth, index, fault_in_member, after)) end
+local function by_index(nth, inspector)
+  return function(index, after) return math.tointeger(ask("nth", nth, inspector, index, fault_in_member, after)) end
 end
 
 ---@param when fun(n: integer): boolean?
+---@param inspector? grundy.Inspector
 ---@return grundy.NextAmount
-local function by_test(when)
+local function by_test(when, inspector)
   return function(_, after, bound)
     for number = after + 1, bound do
-      if ask("when", when, number, fault_in_verdict) then return number end
+      if ask("when", when, inspector, number, fault_in_verdict) then return number end
     end
   end
 end
@@ -102,10 +117,14 @@ return function(set)
 
   local defaults = { name = "subtraction" }
   if set.nth or set.when then
-    local next_amount = set.nth and by_index(set.nth) or by_test(set.when)
     local kind, rule = set.nth and "nth" or "when", set.nth or set.when
-    defaults.id, defaults.rules_in_lua = set.id, function() return kind, { rule } end
-    return native.game({ kind = "subtraction" }, set, defaults, core.heap_set(next_amount, false))
+    local inspector = Inspector.new({ rule }, true)
+    local next_amount = (set.nth and by_index or by_test)(rule, inspector)
+    local handle = core.heap_set(inspector and function(...) return inspector.vigil:call(next_amount, ...) end
+      or next_amount, false)
+    if inspector then inspector.vigil:keep(handle) end
+    defaults.id, defaults.inspector, defaults.rules_in_lua = set.id, inspector, function() return kind, { rule } end
+    return native.game({ kind = "subtraction" }, set, defaults, handle)
   end
   local all_but = set.all_but ~= nil
   local members = members_of(all_but and "`all_but`" or "the set", set.all_but or list)

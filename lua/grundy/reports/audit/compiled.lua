@@ -18,15 +18,11 @@ end
 ---@return string
 local function option_code(option) return unordered(option, core.encode) end
 
---- Lua leaves the order of `pairs` open, and a rule may write that order into its states. Of such a rule only
---- the number of states can be compared; their values are checked with those of the solver.
 ---@param name string
 ---@param answer any from `core.try_rule`
----@param traverses? boolean
 ---@return any
-local function comparable(name, answer, traverses)
-  if type(answer) == "number" then return traverses and name == "weight" or answer end
-  return traverses and #answer or unordered(answer, name == "moves" and option_code or core.encode)
+local function comparable(name, answer)
+  return type(answer) == "number" and answer or unordered(answer, name == "moves" and option_code or core.encode)
 end
 
 --- The first callback that has been asked about a state, and answers otherwise when it is compiled. This
@@ -40,9 +36,7 @@ return function(backend, node)
   for index, name in ipairs(NAMES) do
     local was_asked = backend.record.rules[index] and node[name] ~= nil and not (name == "moves" and node.result)
     local compiled = was_asked and core.try_rule(backend.script, name, state, true)
-    if compiled then
-      local plain, traverses = core.try_rule(backend.script, name, state, false), backend.record.traverses
-      if comparable(name, compiled, traverses) ~= comparable(name, plain, traverses) then return name end
-    end
+    local plain = compiled and core.try_rule(backend.script, name, state, false)
+    if compiled and comparable(name, compiled) ~= comparable(name, plain) then return name end
   end
 end

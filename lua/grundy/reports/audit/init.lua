@@ -7,21 +7,14 @@ local differs_when_compiled = require "grundy.reports.audit.compiled"
 local errors = require "grundy.support.errors"
 local Graph = require "grundy.reports.audit.graph"
 local limits = require "grundy.support.limits"
-local measures = require "grundy.reports.audit.measures"
-local text = require "grundy.support.text"
+local measures = require "grundy.engine.measures"
 
 --- Once a callback is known to be impure, each smaller state gets this many more chances to show it.
 local RETRIES = 24
 
 local NO_ROOM = "out of memory: plain search keeps every state and move (the limit `memory`); audit a smaller state"
 
----@param sum grundy.Sum
----@return string
-local function shown(sum)
-  local states = {}
-  for i, node in ipairs(sum) do states[i] = text.brief(core.decode(node.code)) end
-  return #sum == 0 and "nothing" or table.concat(states, " + ")
-end
+local shown = measures.shown
 
 --- Heaps go by size. Other states go by their longest play, where there is one, and then by size.
 ---@param rules grundy.Rules
@@ -128,8 +121,8 @@ local function wrong_answer(rules, node, measure)
       :format(shown(node), answer.message:match(": (.*);"))
   end
   if answer == plain then return nil end
-  return ("the solver gives %s the %s %s, but plain search gives %s; if the rules depend on something that has "
-    .. "changed, they are not pure, and game:clear() forgets the old answers")
+  return ("the solver gives %s the %s %s, but plain search gives %s; if the rules read a file or the like, "
+    .. "and that has changed, game:clear() forgets the old answers")
     :format(shown(node), question, answer or "infinity", plain)
 end
 

@@ -9,6 +9,7 @@ local heaps = require "grundy.reports.certificates.checker.heaps"
 local limits = require "grundy.support.limits"
 local Lines = require "grundy.reports.certificates.checker.lines"
 local natives = require "grundy.support.natives"
+local script_rules = require "grundy.reports.certificates.script_rules"
 local statement = require "grundy.reports.certificates.statement"
 local states = require "grundy.reports.certificates.checker.states"
 local text = require "grundy.support.text"
@@ -32,15 +33,16 @@ local function attendant()
 end
 
 ---@param rules grundy.Rules
+---@param is_old? boolean
 ---@return grundy.CheckedScript
-local function script_of(rules)
-  local definition = rules.definition
+local function script_of(rules, is_old)
+  local moves, split, canonical = script_rules(rules, is_old)
   local function read(state)
     local part, problem = rules:read(state)
     return core.decode((part or error(problem, 0)).code)
   end
   return {
-    moves = definition.moves, split = definition.split, canonical = definition.canonical, read = read,
+    moves = moves, split = split, canonical = canonical, read = read,
     accepts = rules.heaps and heaps.is_heap or nil, nothing = Backend.nothing,
   }
 end
@@ -52,9 +54,10 @@ local NO_ANSWERS = { memo = true, canonical = true, [""] = true }
 ---@param lines grundy.Lines
 ---@param kind string
 ---@param rules? grundy.Rules those of a script
+---@param is_old? boolean
 ---@return string statement
 ---@return string[] assumed
-local function check_in_lua(lines, kind, rules)
+local function check_in_lua(lines, kind, rules, is_old)
   local before, asked = limits.asked, {}
   local _ <close> = setmetatable({}, { __close = function()
     for name in pairs(asked) do before[name] = true end
@@ -62,7 +65,7 @@ local function check_in_lua(lines, kind, rules)
   end })
   limits.asked = asked
   if rules then natives.memo_epoch = natives.memo_epoch + 1 end
-  local stated, hints = checker.check(lines, kind, rules and script_of(rules), attendant())
+  local stated, hints = checker.check(lines, kind, rules and script_of(rules, is_old), attendant())
   local assumed, has_asked = {}, false
   for _, hint in ipairs { "split", "canonical" } do assumed[#assumed + 1] = hints[hint] and "its `" .. hint .. "`" end
   for name in pairs(asked) do has_asked = has_asked or rules ~= nil and not NO_ANSWERS[name] end
@@ -84,8 +87,9 @@ end
 ---@param file file*
 ---@param game? grundy.Game
 ---@param wanted? string the kind of game that it must be
+---@param is_old? boolean a script's options are numbered as grundy 0.1 did
 ---@return string
-local function check(lines, file, game, wanted)
+local function check(lines, file, game, wanted, is_old)
   local kind, rules = lines:heading(), game and Game.rules(game)
   local name = game and text.one_line(tostring(game.name or "the game"))
   lines:expect(checker.KINDS[kind] or boards.is_kind(kind), "`%.40s` is no kind of game", kind)
@@ -96,7 +100,7 @@ local function check(lines, file, game, wanted)
 
   local stated, fault, assumed
   if checker.KINDS[kind] then
-    stated, assumed = check_in_lua(lines, kind, kind == "script" and rules or nil)
+    stated, assumed = check_in_lua(lines, kind, kind == "script" and rules or nil, is_old)
   else
     stated, fault = core.check_proof(file, kind, lines.number)
   end
@@ -121,6 +125,11 @@ function verify.file(path, game, kind)
   -- A limit that this catches still ends the query.
   local holds, result = limits.attend(pcall, check, lines, file, game, kind)
   if holds then return true, result end
+  local inspector = game and Game.rules(game).backend.inspector
+  if inspector and inspector.traverses and file:seek("set") then
+    local held, old_result = limits.attend(pcall, check, Lines.new(file, attendant()), file, game, kind, true)
+    if held then return true, old_result end
+  end
   result = errors.recognise(result)
   if errors.is_error(result) and result.kind ~= "rule" then error(result, 0) end
   if type(result) == "table" and type(rawget(result, "fault")) == "string" then return false, result.fault end

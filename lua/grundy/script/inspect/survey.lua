@@ -1,21 +1,31 @@
 --- Finds all that some functions capture now: the tables and functions that they can reach, what must be
 --- watched so that any change is seen, and whatever keeps them from being compiled.
 local captures = require "grundy.script.inspect.captures"
-local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local natives = require "grundy.support.natives"
+local primitives = require "grundy.script.inspect.primitives"
+local stock = require "grundy.script.inspect.stock"
 local text = require "grundy.support.text"
 
 --- The kinds of subject of csrc/binding/script/watch.c.
-local UPVALUE, FIELD, LOOKUP, METATABLE, CONTENTS = 0, 1, 2, 3, 4
+local UPVALUE, FIELD, LOOKUP, METATABLE, CONTENTS, PRIMITIVES = 0, 1, 2, 3, 4, 5
 
 local BYTES_PER_OBJECT, BYTES_PER_PAIR, LONGEST_CHAIN = 200, 100, 100
 
-local BUILTINS = core.builtins()
+local REQUIRE = _G.require
+
+--- These give a rule nothing to go by.
+local IS_OUTPUT = { [stock.base.print] = true, [io.write] = true, [io.stdout] = true, [io.stderr] = true }
 
 --- These change their first argument. `table.move` may change its last.
 local CHANGERS = { ["table.insert"] = true, ["table.remove"] = true, ["table.sort"] = true, rawset = true,
   setmetatable = true, ["table.move"] = false }
+
+--- These can tell a constant from the plain table that compiled code has in its place.
+local SEES_CONSTANTS = { rawget = true, rawlen = true, rawset = true, getmetatable = true }
+
+--- With these, a result may depend on where a table happens to lie in memory.
+local SEES_ADDRESSES = { pairs = true, next = true, tostring = true }
 
 --- Where and why a rule stays in Lua.
 ---@class grundy.Reason: grundy.Obstacle
@@ -37,14 +47,31 @@ local CHANGERS = { ["table.insert"] = true, ["table.remove"] = true, ["table.sor
 ---@field subjects any[] for `core.watch`
 ---@field bytes integer about what a copy takes
 ---@field reason? grundy.Reason
+---@field obstacle? grundy.Reason the same, unless it is only that they could notice `primitives`
+---@field primitives table<string, any> see primitives.noticed
+---@field changes_nothing boolean but for the states that they are given
+---@field purity "sure"|"likely"|"doubtful" that they always give the same results; if it is likely, compiled code
+--- gives up wherever it might not
 ---@field is_cuttable boolean the first function can be stopped anywhere, and leaves nothing changed
+---@field is_opaque? boolean they use something that cannot be seen into, such as `math.random`
+---@field may_write? boolean to a variable or table that was there before, as far as can be seen
 ---@field traverses? boolean they use `pairs` or `next`
+---@field traversal_places any[] where they find those: for each a table and a key, or a function and an upvalue
+---@field has_constants? boolean
+---@field _is_for_watch? boolean it need not look inside constants
+---@field _constants table<table, true> the data of those
+---@field _builtins table<string, grundy.Origin>
+---@field _others table<any, true> what was reached and is not among the objects
+---@field _sizes table<string, integer> the entries of tables, by the name under which they were reached
 ---@field _watched table<any, table<any, true>>
 ---@field _volatile table<any, table<any, true>>
 ---@field _origins grundy.Origin[] by place
+---@field _next_function integer the place of the first that is not yet visited
+---@field _next_table integer
 ---@field _is_understood boolean all that they can call is known, and none of it writes to an upvalue or catches errors
----@field _may_write boolean to a table that was there before
----@field _has_tables boolean
+---@field _writes_tables? boolean that were there before, if there are any
+---@field _has_tables? boolean
+---@field _has_strings? boolean
 local Survey = {}
 Survey.__index = Survey
 
@@ -82,7 +109,7 @@ end
 ---@param construct string with `%s` for the name of what was read
 ---@param advice string
 local function object_to(self, origin, construct, advice)
-  local path = assert(origin.path)
+  local path = origin.path or { name = "?", line = 0 }
   self.reason = self.reason
     or { owner = origin.owner, line = path.line, construct = construct:format(path.name), advice = advice }
 end
@@ -100,6 +127,22 @@ local function watch(self, origin, kind, holder, key)
   if self._volatile[holder] and self._volatile[holder][key] then
     object_to(self, origin, "reads `%s`, which a rule changes", captures.KEEP_PURE)
   end
+end
+
+---@param self grundy.Survey
+---@param holder table|function
+---@param key any
+local function note_traversal(self, holder, key)
+  local places = self.traversal_places
+  places[#places + 1], places[#places + 2] = holder, key
+end
+
+--- An `__index` function of the globals has given `pairs` or `next`, from somewhere that it captures.
+---@param self grundy.Survey
+---@param index function
+local function note_traversals_behind(self, index)
+  local places = Survey.for_watch({ index }).traversal_places
+  table.move(places, 1, #places, #self.traversal_places + 1, self.traversal_places)
 end
 
 ---@param self grundy.Survey
@@ -121,9 +164,13 @@ end
 local function field(self, origin, holder, key)
   local parent = assert(origin.path).parent
   for _ = 1, LONGEST_CHAIN do
+    local data = natives.data_of(holder)
+    if data then return true, data[key] end
     if type(holder) == "table" then
+      local value = rawget(holder, key)
       watch(self, origin, FIELD, holder, key)
-      if rawget(holder, key) ~= nil then return true, rawget(holder, key) end
+      if stock.TRAVERSALS[value] then note_traversal(self, holder, key) end
+      if value ~= nil then return true, value end
     elseif type(holder) ~= "string" then
       break
     end
@@ -134,6 +181,10 @@ local function field(self, origin, holder, key)
     if type(index) == "function" and parent and parent.name == "_ENV" then
       local finished, value = pcall(index, holder, key)
       if finished then watch(self, origin, LOOKUP, holder, key) end
+      if finished and stock.TRAVERSALS[value] and not self._others[index] then
+        self._others[index] = true
+        note_traversals_behind(self, index)
+      end
       if not finished and errors.is_error(errors.recognise(value)) then error(value, 0) end
       return finished, value
     end
@@ -152,16 +203,32 @@ local function leave_out(self, origin, construct, advice)
 end
 
 ---@param self grundy.Survey
+---@param origin grundy.Origin
 ---@param callee function
 ---@return grundy.Reached?
-local function describe(self, callee)
-  local builtin = BUILTINS[callee] or natives.builtins[callee]
+local function describe(self, origin, callee)
+  local builtin = stock.builtin(callee)
+  if builtin then self._builtins[builtin] = origin end
   if builtin == "pcall" or builtin == "xpcall" then self._is_understood = false end
   if builtin == "pairs" or builtin == "next" then self.traverses = true end
-  if CHANGERS[builtin] ~= nil then self._may_write = true end
+  if CHANGERS[builtin] ~= nil then self._writes_tables = true end
   if builtin or natives.remembered[callee] then return { builtin = builtin, remembers = natives.remembered[callee] } end
   local unit = errors.is_users(debug.getinfo(callee, "S")) and captures.unit_of(callee)
   return unit and { unit = unit, captured = { n = #unit.paths }, unresolved = {} } or nil
+end
+
+--- What a value that cannot be seen into is known to read.
+---@param origin grundy.Origin
+---@param value any
+---@return any[]
+local function sources_of(origin, value)
+  local base, of_kind = stock.base, natives.sources[text.kind(value)]
+  if value == base.load or value == base.loadfile or value == base.dofile then return { _G } end
+  local modules, unit = {}, value == REQUIRE and origin.path and captures.unit_of(origin.owner)
+  for name in pairs(unit and primitives.habits_of(unit).names or {}) do
+    modules[#modules + 1] = not name:find("^grundy%f[.\0]") and package.loaded[name] or nil
+  end
+  return of_kind and of_kind(value) or modules
 end
 
 --- Lists a value that is used, unless it is a plain one or compiled code can do nothing with it.
@@ -170,28 +237,37 @@ end
 ---@param value any
 local function reach(self, origin, value)
   local kind = type(value)
-  if kind == "string" then self.bytes = self.bytes + #value end
+  if kind == "string" then self.bytes, self._has_strings = self.bytes + #value, true end
   if kind == "nil" or kind == "boolean" or kind == "number" or kind == "string" then return end
   -- Only the solver's call of the first function is sure to give it a table of its own.
   local first = self.places[value] == 1 and self.functions[1].unit
-  if first and first.writes_first then self._may_write = true end
+  if first and first.writes_first then self._writes_tables = true end
   if self.places[value] then return end
-  local own_kind = text.kind(value)
+  local own_kind, data = text.kind(value), natives.data_of(value)
   if own_kind == "nothing" then return end
-  if own_kind or kind == "userdata" or kind == "thread" then
+  local reached = kind == "function" and describe(self, origin, value)
+  if reached or kind == "table" and not own_kind then
+    local place = #self.objects + 1
+    self.objects[place], self.places[value], self.places[data or value] = data or value, place, place
+    self.functions[place], self._origins[place] = reached or nil, origin
+    self.bytes = self.bytes + BYTES_PER_OBJECT
+    if data then self._constants[data], self.has_constants = true, true end
+    return
+  end
+  if kind == "function" then
+    leave_out(self, origin, "calls `%s`", "compiled rules call only your own Lua functions and the pure ones of "
+      .. "the library, so do that outside the rule")
+  else
     local name = own_kind == "table" and "table of values" or own_kind or kind
-    return leave_out(self, origin, ("uses `%%s`, a %s"):format(name),
+    leave_out(self, origin, ("uses `%%s`, a %s"):format(name),
       "put what the rule needs from it in a plain table beforehand")
   end
-  local reached = kind == "function" and describe(self, value)
-  if reached == nil then
-    return leave_out(self, origin, "calls `%s`", "compiled rules call only your own Lua functions and the pure ones of "
-      .. "the library, so do that outside the rule")
-  end
-  local place = #self.objects + 1
-  self.objects[place], self.places[value] = value, place
-  self.functions[place], self._origins[place] = reached or nil, origin
-  self.bytes = self.bytes + BYTES_PER_OBJECT
+  self._has_strings = true
+  self.is_opaque = self.is_opaque or not (own_kind or IS_OUTPUT[value])
+  if self._others[value] then return end
+  self._others[value] = value ~= REQUIRE or nil
+  local inside = { owner = origin.owner, path = origin.path, is_direct = false }
+  for _, source in ipairs(sources_of(origin, value)) do reach(self, inside, source) end
 end
 
 ---@param self grundy.Survey
@@ -206,6 +282,7 @@ local function follow_paths(self, owner, reached, is_direct)
     if path.upvalue then
       watch(self, origin, UPVALUE, owner, path.upvalue)
       value = select(2, debug.getupvalue(owner, path.upvalue))
+      if stock.TRAVERSALS[value] then note_traversal(self, owner, path.upvalue) end
     elseif is_method then
       resolved, value = field(self, origin, "", path.key)
       self._is_understood = self._is_understood and resolved
@@ -233,14 +310,32 @@ local function visit_function(self, owner, reached, is_direct)
   end
   follow_paths(self, owner, reached, is_direct)
   for _, call in ipairs(is_direct and unit.captured_arguments or {}) do
-    if CHANGERS[BUILTINS[reached.captured[call.callee.slot]]] then
+    if CHANGERS[stock.builtin(reached.captured[call.callee.slot])] then
       local construct = ("writes to the captured table `%s`"):format(call.argument.name)
       self.reason = self.reason
         or { owner = owner, line = call.line, construct = construct, advice = captures.KEEP_PURE }
+      self.may_write = true
     end
   end
   self._is_understood = self._is_understood and not obstacle
-  self._may_write = self._may_write or unit.writes_any or unit.writes_first and owner ~= self.objects[1] or false
+  self.may_write = self.may_write or obstacle ~= nil
+  self._writes_tables = self._writes_tables or unit.writes_any or unit.writes_first and owner ~= self.objects[1]
+end
+
+---@param self grundy.Survey
+---@param origin grundy.Origin
+---@param data table
+local function visit_constant(self, origin, data)
+  self._has_strings = self._has_strings or self._is_for_watch
+  if self._is_for_watch then return end
+  for key, value in next, data do
+    if type(key) == "string" and key:find("^__") then
+      object_to(self, origin, "uses `%s`, a constant that could serve as a metatable", "use a plain table")
+    end
+    reach(self, origin, key)
+    reach(self, origin, value)
+    self.bytes = self.bytes + BYTES_PER_PAIR
+  end
 end
 
 ---@param self grundy.Survey
@@ -248,6 +343,7 @@ end
 ---@param subject table
 local function visit_table(self, origin, subject)
   local inside, count = { owner = origin.owner, path = origin.path, is_direct = false }, 0
+  if self._constants[subject] then return visit_constant(self, inside, subject) end
   self._has_tables = true
   watch(self, origin, CONTENTS, subject, true)
   local metatable = metatable_of(self, origin, subject)
@@ -257,40 +353,130 @@ local function visit_table(self, origin, subject)
   end
   for key, value in next, subject do
     if type(key) ~= "number" then reach(self, inside, key) end
-    if type(value) ~= "number" then reach(self, inside, value) end
+    if type(value) ~= "number" then
+      reach(self, inside, value)
+      if stock.TRAVERSALS[value] then note_traversal(self, subject, key) end
+    end
     count = count + 1
   end
-  self.bytes = self.bytes + count * BYTES_PER_PAIR
+  local name = origin.path and origin.path.name or "?"
+  self.bytes, self._sizes[name] = self.bytes + count * BYTES_PER_PAIR, (self._sizes[name] or 0) + count + 1
 end
 
 --- Functions come before tables, so that whatever can be reached directly is.
+---@param self grundy.Survey
+local function visit_all(self)
+  while self._next_table <= #self.objects do
+    local has_function = self._next_function <= #self.objects
+    local place = has_function and self._next_function or self._next_table
+    local object, reached, origin = self.objects[place], self.functions[place], self._origins[place]
+    if has_function then
+      self._next_function = place + 1
+      if reached and reached.remembers then reach(self, origin, reached.remembers) end
+      if reached and reached.unit then visit_function(self, object --[[@as function]], reached, origin.is_direct) end
+    else
+      self._next_table = place + 1
+      if not reached then visit_table(self, origin, object --[[@as table]]) end
+    end
+  end
+end
+
+--- What is found there may have operations of its own, and so lead to more.
+---@param self grundy.Survey
+---@param owner function
+---@param heaps? boolean
+local function visit_primitives(self, owner, heaps)
+  local meets_strings, is_complete
+  repeat
+    meets_strings = not heaps or self._has_strings or primitives.may_make_strings(self)
+    is_complete = true
+    for name, value in pairs(primitives.noticed(self, meets_strings)) do
+      if self.primitives[name] == nil then
+        self.primitives[name], is_complete = value, false
+        reach(self, { owner = owner, path = { name = name:gsub("`", ""), line = 0 }, is_direct = true }, value)
+      end
+    end
+    visit_all(self)
+  until is_complete
+  local origin, metatable = { owner = owner, path = { name = "string", line = 0 } }, debug.getmetatable("")
+  watch(self, origin, PRIMITIVES, "", true)
+  if not (meets_strings and metatable) then return end
+  watch(self, origin, CONTENTS, metatable, true)
+  local methods = rawget(metatable, "__index")
+  for _, reached in pairs(type(methods) == "table" and self.functions or {}) do
+    for name in pairs(reached.unit and primitives.habits_of(reached.unit).names or {}) do
+      if rawget(methods, name) ~= nil then watch(self, origin, FIELD, methods, name) end
+    end
+  end
+end
+
+---@param self grundy.Survey
+---@param owner function
+local function conclude(self, owner)
+  local sees_addresses = false
+  for name, origin in pairs(self._builtins) do
+    sees_addresses = sees_addresses or SEES_ADDRESSES[name]
+    if SEES_CONSTANTS[name] and self.has_constants and origin.path then
+      object_to(self, origin, "calls `%s`, which cannot see into a constant", "index the table instead")
+    end
+  end
+  self.obstacle = self.reason
+  local changed = next(self.primitives) and text.sorted_keys(self.primitives)[1]
+  self.reason = self.reason or changed and { owner = owner, line = 0,
+    construct = ("could use %s, which has been changed"):format(changed), advice = "leave that as Lua has it" }
+  local is_doubtful = self.is_opaque or self.may_write
+  self.may_write = self.may_write or self._has_tables and self._writes_tables or false
+  self.changes_nothing = self._is_understood and not self.obstacle and not self.may_write
+  self.is_cuttable = self.changes_nothing and not self.reason
+  self.purity = is_doubtful and "doubtful" or (self.may_write or sees_addresses) and "likely" or "sure"
+  -- Code that cannot be seen, such as that which `load` makes, finds them among the globals.
+  for _, name in ipairs((self.is_opaque or self.traverses) and { "pairs", "next" } or {}) do
+    note_traversal(self, _G, name)
+  end
+end
+
 ---@param roots function[]
----@param volatile? table<any, table<any, true>> the subjects that rules have been seen to change
+---@param volatile? table<any, table<any, true>>
+---@param heaps? boolean
+---@param is_for_watch? boolean
 ---@return grundy.Survey
-function Survey.new(roots, volatile)
-  local self = setmetatable({ objects = {}, places = {}, functions = {}, subjects = {}, bytes = 0, _watched = {},
-    _volatile = volatile or {}, _origins = {}, _is_understood = true, _may_write = false, _has_tables = false }, Survey)
+local function survey(roots, volatile, heaps, is_for_watch)
+  local self = setmetatable({ objects = {}, places = {}, functions = {}, subjects = {}, bytes = 0, primitives = {},
+    traversal_places = {}, _constants = {}, _builtins = {}, _others = {}, _sizes = {}, _watched = {}, _origins = {},
+    _volatile = volatile or {}, _is_understood = true, _is_for_watch = is_for_watch, _next_function = 1,
+    _next_table = 1 }, Survey)
   for _, root in ipairs(roots) do
     reach(self, { owner = root, is_direct = true }, root)
     if not (self.places[root] or self.reason) then
       self.reason = { owner = root, line = 0, construct = "has no bytecode of Lua 5.4", advice = "write it in Lua" }
     end
   end
-  local next_function, next_table = 1, 1
-  while next_table <= #self.objects do
-    local place = next_function <= #self.objects and next_function or next_table
-    local object, reached, origin = self.objects[place], self.functions[place], self._origins[place]
-    if next_function > #self.objects then
-      next_table = next_table + 1
-      if not reached then visit_table(self, origin, object --[[@as table]]) end
-    else
-      next_function = next_function + 1
-      if reached and reached.remembers then reach(self, origin, reached.remembers) end
-      if reached and reached.unit then visit_function(self, object --[[@as function]], reached, origin.is_direct) end
-    end
-  end
-  self.is_cuttable = self._is_understood and not self.reason and not (self._has_tables and self._may_write)
+  visit_all(self)
+  if roots[1] then visit_primitives(self, roots[1], heaps) end
+  conclude(self, roots[1])
   return self
+end
+
+---@param roots function[]
+---@param volatile? table<any, table<any, true>> the subjects that rules have been seen to change
+---@param heaps? boolean the roots are given no strings
+---@return grundy.Survey
+function Survey.new(roots, volatile, heaps) return survey(roots, volatile, heaps) end
+
+--- A survey that leaves out the inside of constants, where there is nothing to watch.
+---@param roots function[]
+---@param heaps? boolean
+---@return grundy.Survey
+function Survey.for_watch(roots, heaps) return survey(roots, nil, heaps, true) end
+
+--- The name of the table that has most to watch, with those inside it.
+---@return string?
+function Survey:largest_table()
+  local largest
+  for name, size in pairs(self._sizes) do
+    if not largest or size > self._sizes[largest] then largest = name end
+  end
+  return largest
 end
 
 return Survey

@@ -1,8 +1,20 @@
 --- What a hint must keep, worked out from the definitions on a plain graph, with no help from the
 --- solvers. A measure takes a graph and returns a function that gives the measure of a sum of its states.
+local core = require "grundy.core"
+local text = require "grundy.support.text"
+
 local measures = {}
 
 ---@alias grundy.Measure fun(sum: grundy.Sum): any
+
+--- A sum as a message quotes it.
+---@param sum grundy.Sum
+---@return string
+function measures.shown(sum)
+  local states = {}
+  for i, node in ipairs(sum) do states[i] = text.brief(core.decode(node.code)) end
+  return #sum == 0 and "nothing" or table.concat(states, " + ")
+end
 
 --- A measure that follows from those of a state's options. It catches up as the graph grows.
 ---@param graph grundy.Graph
@@ -66,24 +78,48 @@ end
 ---@class grundy.PlainTree
 ---@field [integer] grundy.PlainTree
 ---@field id integer
+---@field has table<grundy.PlainTree, true> the same set
 ---@field outcome grundy.Outcome under misère play
+---@field value? integer under misère play, once it is asked for
 
---- The whole game tree.
+--- The simpler form that can replace one in every misère sum, if there is one (Conway, On Numbers and Games,
+--- chapter 12). Its options are some of the given one's, and every other option has a move back to it. If it has
+--- none, the given one must be a win.
+---@param form grundy.PlainTree whose options are as simple as can be
+---@return grundy.PlainTree?
+local function simpler(form)
+  local function can_replace(other)
+    for _, option in ipairs(other) do
+      if not form.has[option] then return false end
+    end
+    for _, option in ipairs(form) do
+      if not (other.has[option] or option.has[other]) then return false end
+    end
+    return other[1] ~= nil or form.outcome == "N"
+  end
+  local newest = form[1] -- This is one of the other options, since those are newer than the simpler form.
+  for _, option in ipairs(form) do newest = option.id > newest.id and option or newest end
+  for _, other in ipairs(newest or {}) do
+    if can_replace(other) then return other end
+  end
+end
+
 ---@param graph grundy.Graph
+---@param simplifies boolean
 ---@return grundy.Measure
-function measures.tree(graph)
+local function trees_of(graph, simplifies)
   local trees, count, sums = {}, 0, {}
   local function tree_of(options)
-    local tree, ids = { outcome = #options == 0 and "N" or "P" }, {}
-    for option in pairs(set_of(options)) do
+    local tree, ids = { outcome = #options == 0 and "N" or "P", has = set_of(options) }, {}
+    for option in pairs(tree.has) do
       tree[#tree + 1], ids[#ids + 1] = option, option.id
       if option.outcome == "P" then tree.outcome = "N" end
     end
     table.sort(ids)
     local key = table.concat(ids, " ")
     if trees[key] then return trees[key] end
-    tree.id, trees[key], count = count, tree, count + 1
-    return tree
+    tree.id, trees[key], count = count, simplifies and simpler(tree) or tree, count + 1
+    return trees[key]
   end
   local empty = tree_of {}
 
@@ -107,6 +143,29 @@ function measures.tree(graph)
     return known_sum(first, second)
   end
   return inductive(graph, tree_of, add, empty)
+end
+
+--- The whole game tree.
+---@param graph grundy.Graph
+---@return grundy.Measure
+function measures.tree(graph) return trees_of(graph, false) end
+
+--- The simplest misère form.
+---@param graph grundy.Graph
+---@return grundy.Measure
+function measures.form(graph) return trees_of(graph, true) end
+
+--- The misère Grundy value.
+---@param form grundy.PlainTree
+---@return integer
+function measures.misere_value(form)
+  if not form.value then
+    local present, least = {}, form[1] and 0 or 1
+    for _, option in ipairs(form) do present[measures.misere_value(option)] = true end
+    while present[least] do least = least + 1 end
+    form.value = least
+  end
+  return form.value
 end
 
 --- Gives `value` to each candidate that has no option of that value, and whose options without a
@@ -157,8 +216,9 @@ function measures.loopy(graph)
       graph:poll()
       for _, option in ipairs(node.moves) do table.insert(parents[option], node) end
     end
-    values, size = {}, #graph.nodes
+    values = {}
     while #candidates > 0 do candidates, value = assign(graph, values, parents, candidates, value), value + 1 end
+    size = #graph.nodes
   end
   return function(node)
     if size < #graph.nodes then solve() end

@@ -1,0 +1,37 @@
+/* Watches: they notice when anything that some functions read has changed. */
+#ifndef GRUNDY_BINDING_SCRIPT_WATCH_H
+#define GRUNDY_BINDING_SCRIPT_WATCH_H
+
+#include "binding/runtime/runtime.h"
+
+#pragma GCC visibility push(hidden)
+
+typedef struct gr_watch gr_watch;
+
+/* watch.c. Each takes the index of a watch, counted from the bottom of the stack. */
+const gr_watch *gr_check_watch(lua_State *L, int index);
+double gr_watch_seconds(const gr_watch *watch); /* about what a check takes */
+
+/* Whether anything that the watch covers has changed. If so, pushes what holds it, and its key. */
+bool gr_find_change(lua_State *L, int index);
+
+/* Pushes a watch over the same subjects as they are now. False if they lead to other tables or
+ * functions than before, which it does not cover. */
+bool gr_push_watch_anew(lua_State *L, int index);
+
+/* Gives all that the watch covers the values that it saw. */
+void gr_undo_changes(lua_State *L, int index);
+void gr_open_watches(lua_State *L);
+
+/* order.c. These stand in for Lua's `pairs` and `next` while a rule runs. */
+int gr_pairs_in_order(lua_State *L);
+int gr_next_in_order(lua_State *L);
+
+/* stock.c */
+void gr_open_stock(lua_State *L);
+
+/* vigil.c */
+void gr_open_vigils(lua_State *L);
+
+#pragma GCC visibility pop
+#endif
