@@ -81,6 +81,8 @@ static void make_plan(gr_handle *handle) {
  * doing. */
 static bool plan_holds(gr_handle *handle, bool has_rule_run) {
     lua_State *L = handle->caller->L;
+    uint64_t stamp = gr_vigil_stamp(handle);
+    if (stamp && stamp == tiers_of(handle)->held_at) return true;
     int top = lua_gettop(L);
     lua_getiuservalue(L, handle->index, 1);
     lua_rawgeti(L, -1, GR_SCRIPT_WATCH);
@@ -93,6 +95,7 @@ static bool plan_holds(gr_handle *handle, bool has_rule_run) {
         lua_call(L, 4, 0);
     }
     lua_settop(L, top);
+    if (!has_changed) tiers_of(handle)->held_at = stamp;
     return !has_changed;
 }
 

@@ -2,6 +2,7 @@
 local box = require "grundy.objects.box"
 local check = require "grundy.support.check"
 local conventions = require "grundy.engine.conventions"
+local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
@@ -25,6 +26,7 @@ local function one_by_one(rules, layout)
   local state_of = layout.state or function(...) return layout.lists and { ... } or ... end
   box.check_room(layout, 1)
   return limits.attend(box.fill, layout, function(index)
+    if layout.state then core.next_question() end
     local made, state, second = xpcall(state_of, errors.caught, table.unpack(index))
     if not made then error(errors.from_rule(state, "state", #index == 1 and index[1] or index), 0) end
     -- A second result of another type, such as the count from `gsub`, is not meant as a state.

@@ -7,9 +7,10 @@ local programs = require "grundy.script.build.programs"
 local slowness = require "grundy.support.slowness"
 local Survey = require "grundy.script.inspect.survey"
 
---- What is known about one script. The backend makes it, with `rules` alone.
+--- What is known about one script. The backend makes it, with `rules` and `heaps` alone.
 ---@class grundy.Record
 ---@field rules (function|false)[] in the order of NAMES
+---@field heaps boolean its states are integers
 ---@field compiled? boolean all of them are
 ---@field reason? string why one is not, or is not for every state
 ---@field volatile? table<any, table<any, true>> what its rules have been seen to change
@@ -86,13 +87,13 @@ end
 local function choose_rules(record, insists)
   local chosen, of_moves = {}, nil
   for index, rule in ipairs(record.rules) do
-    local survey = rule and Survey.new({ rule }, record.volatile)
+    local survey = rule and Survey.new({ rule }, record.volatile, record.heaps)
     local reason = survey and (survey.reason or record.demoted[index])
     of_moves = of_moves or survey
     if reason then
       record.reason = record.reason or describe(index, reason, "stays in Lua")
       -- What only running a rule has shown is no error, or the same query could fail or not by what was asked before.
-      local certain = insists and Survey.new({ rule --[[@as function]] }).reason
+      local certain = insists and Survey.new({ rule --[[@as function]] }, nil, record.heaps).reason
       if certain then refuse(describe(index, certain, "cannot be compiled"), certain) end
     elseif rule then
       chosen[index] = rule
@@ -114,7 +115,7 @@ function compiler.plan(record, mode, spent, seconds_left)
   for index in ipairs(NAMES) do
     if chosen[index] then roots[#roots + 1], mask = chosen[index], mask | 1 << index - 1 end
   end
-  local survey = mask == 1 and of_moves or Survey.new(roots)
+  local survey = mask == 1 and of_moves or Survey.new(roots, nil, record.heaps)
   local plan = { watch = core.watch(survey.subjects), is_final = mask == 0 }
   plan.is_cuttable = chosen[1] ~= nil and of_moves.is_cuttable
   record.plan, record.traverses = plan, survey.traverses
