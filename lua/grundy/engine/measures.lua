@@ -30,11 +30,13 @@ local function inductive(graph, of_state, add, nothing)
     return total
   end
   return function(sum)
-    while done < #graph.order do
-      graph:poll()
-      local node, options = graph.order[done + 1], {}
-      for i, option in ipairs(node.moves) do options[i] = of_sum(option) end
-      known[node], done = of_state(options, node), done + 1
+    for _, part in ipairs(sum) do
+      while not known[part] do
+        graph:poll()
+        local node, options = graph.order[done + 1], {}
+        for i, option in ipairs(node.moves) do options[i] = of_sum(option) end
+        known[node], done = of_state(options, node), done + 1
+      end
     end
     return of_sum(sum)
   end

@@ -10,6 +10,7 @@ local PARTS = {
   library = function() return require "spec.fuzz.rules.library"(rounds // 10) end,
   tables = function() return require "spec.fuzz.rules.tables"(rounds) end,
   games = function() return require "spec.fuzz.rules.games"(rounds // 20) end,
+  meaning = function() return require "spec.fuzz.rules.meaning"(rounds // 20) end,
   language = function() return require "spec.fuzz.rules.language"(rounds // 25) end,
 }
 
@@ -27,7 +28,7 @@ local function report(name, tally)
 end
 
 local sound = true
-for _, name in ipairs(arg[3] and { table.unpack(arg, 3) } or { "library", "tables", "games", "language" }) do
+for _, name in ipairs(arg[3] and { table.unpack(arg, 3) } or { "library", "tables", "games", "meaning", "language" }) do
   math.randomseed(seed)
   local tally = assert(PARTS[name], "no such part")()
   report(name, tally)

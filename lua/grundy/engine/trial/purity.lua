@@ -4,8 +4,8 @@ local measures = require "grundy.engine.measures"
 local Sample = require "grundy.engine.trial.sample"
 local text = require "grundy.support.text"
 
---- A rule that seldom strays shows it in a small game only if it is asked this many times.
-local ROUNDS = 16
+--- A rule that tosses a coin for one state may well agree with itself once. So a few states are asked about often.
+local ROUNDS, FEW_STATES, ROUNDS_FOR_FEW = 2, 8, 24
 
 --- The same string for the same states in any order.
 ---@param sum grundy.Sum
@@ -70,13 +70,16 @@ return function(sample, first)
   local fault
   local nodes = table.move(sample.all, first, #sample.all, 1, {})
   table.sort(nodes, Sample.is_smaller)
-  for round = 1, ROUNDS do
-    for i = 1, #nodes do
-      local node = nodes[round % 2 == 1 and i or #nodes + 1 - i]
-      if not sample:can_pay() then return fault end
-      fault = (not fault or Sample.is_smaller(node, fault.node)) and ask_again(sample, node) or fault
+  local function go_round(count, rounds)
+    for round = 1, rounds do
+      for i = 1, count do
+        local node = nodes[round % 2 == 1 and i or count + 1 - i]
+        if not sample:can_pay() then return end
+        fault = (not fault or Sample.is_smaller(node, fault.node)) and ask_again(sample, node) or fault
+      end
     end
-    if not fault and round * #nodes >= 4 * ROUNDS and round > 1 then break end
   end
+  go_round(math.min(#nodes, FEW_STATES + 1 - first), ROUNDS_FOR_FEW)
+  go_round(#nodes, ROUNDS)
   return fault
 end

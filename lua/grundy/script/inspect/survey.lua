@@ -59,6 +59,8 @@ local SEES_ADDRESSES = { pairs = true, next = true, tostring = true }
 ---@field traversal_places any[] where they find those: for each a table and a key, or a function and an upvalue
 ---@field has_constants? boolean
 ---@field _is_for_watch? boolean it need not look inside constants
+---@field _is_for_places? boolean it is only to find `traversal_places`
+---@field _heaps? boolean the roots are given no strings
 ---@field _constants table<table, true> the data of those
 ---@field _builtins table<string, grundy.Origin>
 ---@field _others table<any, true> what was reached and is not among the objects
@@ -137,11 +139,15 @@ local function note_traversal(self, holder, key)
   places[#places + 1], places[#places + 2] = holder, key
 end
 
+local survey
+
 --- An `__index` function of the globals has given `pairs` or `next`, from somewhere that it captures.
 ---@param self grundy.Survey
 ---@param index function
 local function note_traversals_behind(self, index)
-  local places = Survey.for_watch({ index }).traversal_places
+  if self._others[index] or self._is_for_places then return end
+  self._others[index] = true
+  local places = survey({ index }, { _is_for_watch = true, _is_for_places = true }).traversal_places
   table.move(places, 1, #places, #self.traversal_places + 1, self.traversal_places)
 end
 
@@ -181,10 +187,7 @@ local function field(self, origin, holder, key)
     if type(index) == "function" and parent and parent.name == "_ENV" then
       local finished, value = pcall(index, holder, key)
       if finished then watch(self, origin, LOOKUP, holder, key) end
-      if finished and stock.TRAVERSALS[value] and not self._others[index] then
-        self._others[index] = true
-        note_traversals_behind(self, index)
-      end
+      if finished and stock.TRAVERSALS[value] then note_traversals_behind(self, index) end
       if not finished and errors.is_error(errors.recognise(value)) then error(value, 0) end
       return finished, value
     end
@@ -246,7 +249,8 @@ local function reach(self, origin, value)
   local own_kind, data = text.kind(value), natives.data_of(value)
   if own_kind == "nothing" then return end
   local reached = kind == "function" and describe(self, origin, value)
-  if reached or kind == "table" and not own_kind then
+  -- Through `package`, a rule that uses the globals as a whole would depend on every module of the program.
+  if reached or kind == "table" and not own_kind and (origin.is_direct or value ~= package) then
     local place = #self.objects + 1
     self.objects[place], self.places[value], self.places[data or value] = data or value, place, place
     self.functions[place], self._origins[place] = reached or nil, origin
@@ -384,11 +388,10 @@ end
 --- What is found there may have operations of its own, and so lead to more.
 ---@param self grundy.Survey
 ---@param owner function
----@param heaps? boolean
-local function visit_primitives(self, owner, heaps)
+local function visit_primitives(self, owner)
   local meets_strings, is_complete
   repeat
-    meets_strings = not heaps or self._has_strings or primitives.may_make_strings(self)
+    meets_strings = not self._heaps or self._has_strings or primitives.may_make_strings(self)
     is_complete = true
     for name, value in pairs(primitives.noticed(self, meets_strings)) do
       if self.primitives[name] == nil then
@@ -436,15 +439,13 @@ local function conclude(self, owner)
 end
 
 ---@param roots function[]
----@param volatile? table<any, table<any, true>>
----@param heaps? boolean
----@param is_for_watch? boolean
+---@param given table the fields that say what kind of survey it is
 ---@return grundy.Survey
-local function survey(roots, volatile, heaps, is_for_watch)
+function survey(roots, given)
   local self = setmetatable({ objects = {}, places = {}, functions = {}, subjects = {}, bytes = 0, primitives = {},
     traversal_places = {}, _constants = {}, _builtins = {}, _others = {}, _sizes = {}, _watched = {}, _origins = {},
-    _volatile = volatile or {}, _is_understood = true, _is_for_watch = is_for_watch, _next_function = 1,
-    _next_table = 1 }, Survey)
+    _volatile = {}, _is_understood = true, _next_function = 1, _next_table = 1 }, Survey)
+  for key, value in pairs(given) do self[key] = value end
   for _, root in ipairs(roots) do
     reach(self, { owner = root, is_direct = true }, root)
     if not (self.places[root] or self.reason) then
@@ -452,7 +453,7 @@ local function survey(roots, volatile, heaps, is_for_watch)
     end
   end
   visit_all(self)
-  if roots[1] then visit_primitives(self, roots[1], heaps) end
+  if roots[1] then visit_primitives(self, roots[1]) end
   conclude(self, roots[1])
   return self
 end
@@ -461,13 +462,13 @@ end
 ---@param volatile? table<any, table<any, true>> the subjects that rules have been seen to change
 ---@param heaps? boolean the roots are given no strings
 ---@return grundy.Survey
-function Survey.new(roots, volatile, heaps) return survey(roots, volatile, heaps) end
+function Survey.new(roots, volatile, heaps) return survey(roots, { _volatile = volatile, _heaps = heaps }) end
 
 --- A survey that leaves out the inside of constants, where there is nothing to watch.
 ---@param roots function[]
 ---@param heaps? boolean
 ---@return grundy.Survey
-function Survey.for_watch(roots, heaps) return survey(roots, nil, heaps, true) end
+function Survey.for_watch(roots, heaps) return survey(roots, { _heaps = heaps, _is_for_watch = true }) end
 
 --- The name of the table that has most to watch, with those inside it.
 ---@return string?
