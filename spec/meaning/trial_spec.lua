@@ -141,6 +141,11 @@ describe("an impure rule", function()
     fails("rule", "`when` is not pure", set.grundy, set, 100)
   end)
 
+  it("is an error in a function of grundy.memo", function()
+    local roll = grundy.memo(function(sides) return math.random(sides) end)
+    assert.matches("not pure", helpers.failure(roll, 1 << 60))
+  end)
+
   it("is not one that only shuffles its options", function()
     local game = grundy.heap(function(n, move)
       local turn = math.random(3)
@@ -149,5 +154,12 @@ describe("an impure rule", function()
       end
     end)
     assert.equal(1, game:grundy(105))
+  end)
+end)
+
+describe("a `parse` that refuses its own result", function()
+  it("is an error", function()
+    local game = grundy.game { moves = function() end, parse = function(text) return text:match "^(%a+)!$" end }
+    fails("rule", 'returned "word", but refuses that', game, "word!")
   end)
 end)

@@ -284,7 +284,8 @@ static void burn_fuel(lua_State *L, lua_Debug *record) {
 
 /* vigil:attempt(instructions, body, ...): calls it as one of the rules, for at most so long.
  * Returns the instructions that are left, and its first result. If it fails the second is false,
- * and what the rules have written is undone, since they may have been stopped halfway. */
+ * and unless the query is over, what the rules have written is undone: they may have been stopped
+ * halfway. */
 static int attempt(lua_State *L) {
     gr_vigil *self = check_vigil(L, 1);
     gr_engine *engine = self->engine;
@@ -301,7 +302,8 @@ static int attempt(lua_State *L) {
     lua_replace(L, 2);
     if (status != LUA_OK) {
         lua_getiuservalue(L, 1, WATCH);
-        if (self->may_write) gr_undo_changes(L, 4);
+        bool goes_on = !gr_is_doomed(engine) && gr_now() < engine->scope.deadline;
+        if (self->may_write && goes_on) gr_undo_changes(L, 4);
         lua_settop(L, 2);
         lua_pushboolean(L, false);
     }

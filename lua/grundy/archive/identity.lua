@@ -14,7 +14,7 @@ local fingerprint = lazy "grundy.archive.fingerprint"
 ---@field afresh? grundy.GameRow where they go if what `plain` has is found wrong, for a user's script
 ---@field inherited? grundy.GameRow `plain`, in a session that may use what that has
 ---@field tested? table<string, integer> by the path of a store: how often that has been tested
----@field has_derived? any an inherited answer from its facts, in this session; after the first, those stay loaded
+---@field unloads? integer how often this session has dropped facts that it loaded only for a test
 ---@field watch? grundy.Watch of rules that are known by a fingerprint
 ---@field generation? integer of rules with an `id`
 

@@ -11,6 +11,8 @@ local inheritance = {}
 --- A search that proved no more than this has kept all its facts, and they are quick to load.
 local FEW_BYTES = 128 << 10
 
+local MOST_UNLOADS = 4
+
 --- Whether the store has facts about a script that are few enough to load for the sake of a test.
 ---@param file grundy.StoreFile
 ---@param subject grundy.Subject
@@ -20,6 +22,14 @@ function inheritance.has_few_facts(file, subject)
   local bytes = inherited and subject.handle and file.database:run(
     "SELECT coalesce(sum(length(records)), 0) AS bytes FROM facts WHERE game = ?", inherited.game)[1].bytes or 0
   return bytes > 0 and bytes <= FEW_BYTES
+end
+
+--- Drops the facts that were loaded into an empty cache for a test. A query that asks many questions keeps them.
+---@param subject grundy.Subject
+function inheritance.unload(subject)
+  local found = subject.identity
+  found.unloads = (found.unloads or 0) + 1
+  if found.unloads <= MOST_UNLOADS then assert(subject.handle):clear() end
 end
 
 --- Whether the store agrees with plain search on the small states that can follow one.
@@ -40,7 +50,7 @@ function inheritance.is_sound(file, subject)
     if finished and fact and tostring(fact) ~= plain.answer then return false end
     if not answers.both(plain.question, stored, plain.answer) then return false end
   end
-  if was_empty then backend.script:clear() end
+  if has_facts and was_empty then inheritance.unload(subject) end
   return true
 end
 

@@ -81,10 +81,9 @@ local function ask(parts, question, search, is_enough)
   local is_known = known and (not known:find("^not ") or is_enough and is_enough(known))
   -- An inherited answer follows at once from the facts that were kept with it, unless a wrong hint gave it.
   if is_known and not inheritance.has_few_facts(session.file, subjects[1]) then return known --[[@as string]] end
-  local is_only_a_test = is_known and not found.has_derived and assert(subjects[1].handle):stats() == 0
+  local was_empty = is_known and assert(subjects[1].handle):stats() == 0
   local answer = session:search(subjects, search)
-  if is_only_a_test and answer == known then rules.game:clear() end
-  found.has_derived = is_known or found.has_derived
+  if was_empty then inheritance.unload(subjects[1]) end
   if found.inherited and not answers.both(question, known, answer) then
     session:disinherit(subjects[1])
     known, answer = nil, session:search(subjects, search)

@@ -29,6 +29,7 @@ local text = require "grundy.support.text"
 ---@field start? string the code of the state that `game()` means
 ---@field _generator? grundy.Backend
 ---@field _make_game grundy.GameMaker
+---@field _has_parsed_twice? boolean `parse` has been seen to accept a result of its own
 ---@field _misere? grundy.Rules the same rules under misère play, once they are asked for
 local Rules = {}
 Rules.__index = Rules
@@ -145,6 +146,13 @@ function Rules:read(state)
     if state == nil and type(problem) == "string" then return nil, problem end
     code, problem = core.encode(state)
     if not code then self:reject("parse", given, "`parse` returned " .. problem) end
+    if type(state) == "string" and code ~= given and self.backend.inspector and not self._has_parsed_twice then
+      if self:call("parse", code --[[@as string]]) == nil then
+        self:reject("parse", given, ("`parse` returned %s, but refuses that; it must accept its own results, which "
+          .. "users see as states"):format(text.brief(state)))
+      end
+      self._has_parsed_twice = true
+    end
   end
   state = core.decode(code --[[@as string]])
   if self.heaps and (math.type(state) ~= "integer" or state < 0) then

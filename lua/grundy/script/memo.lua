@@ -11,6 +11,9 @@ local Survey = lazy "grundy.script.inspect.survey"
 --- Checking what the function captures is always worth this many seconds.
 local QUICK_CHECK = 5e-6
 
+--- A function that calls something like `math.random`, and keeps no state of its own, is tried twice so many times.
+local TRIALS = 100
+
 ---@param what string
 ---@param bytes? string
 ---@param problem? string
@@ -29,19 +32,32 @@ return function(compute)
   local store, epoch = core.memo(), natives.memo_epoch
   ---@type grundy.Watch?, thread?
   local watch, computing_in
-  local check_seconds, compute_seconds, is_checked = 0, math.huge, false
+  local check_seconds, compute_seconds, is_checked, trials = 0, math.huge, false, 0
   local outermost_call = setmetatable({}, { __close = function() computing_in = nil end })
 
   local function watch_anew()
-    watch = core.watch(Survey.for_watch({ compute }).subjects)
+    local survey = Survey.for_watch({ compute })
+    watch, trials = core.watch(survey.subjects), survey.is_opaque and not survey.may_write and TRIALS or 0
     check_seconds = watch:seconds()
   end
 
   ---@param arguments string
   ---@return string
+  local function results_for(arguments)
+    return checked("a result of", core.pack_values(limits.attend(compute, core.unpack_values(arguments))))
+  end
+
+  ---@param arguments string
+  ---@return string
   local function work_out(arguments)
-    local bytes, problem = core.pack_values(limits.attend(compute, core.unpack_values(arguments)))
-    local results = checked("a result of", bytes, problem)
+    local results = results_for(arguments)
+    if trials > 0 then
+      trials = trials - 1
+      if results_for(arguments) ~= results then
+        trials = trials + 1
+        errors.raise("a function of grundy.memo is not pure: it gave two results for the same arguments")
+      end
+    end
     if is_checked then limits.run("memo", nil, nil, core.remember, store, arguments, results) end
     return results
   end

@@ -9,6 +9,7 @@ local natives = require "grundy.support.natives"
 ---@field calls number
 ---@field floor number spending stops here for now
 ---@field deadline? number
+---@field is_opened? boolean
 
 --- A state, which is also the sum of itself alone.
 ---@class grundy.SampleNode: grundy.Node
@@ -32,6 +33,10 @@ Sample.__index = Sample
 
 --- So much of each counts as one call.
 local INSTRUCTIONS_A_CALL, STATES_A_CALL, BYTES_A_CALL, STEPS_A_CALL = 4000, 8, 2000, 8
+
+--- A call that is slow for some other reason, such as a search of another game, pays for its time. The first does
+--- not, since it may be making the rule's tables.
+local FREE_SECONDS, SECONDS_A_CALL = 0.002, 0.0001
 
 --- A call that has begun may overspend by this much, so that ordinary ones are never stopped halfway.
 local OVERDRAFT = 200
@@ -122,10 +127,12 @@ end
 function Sample:call(name, node)
   if not self:can_pay() then return nil end
   core.poll()
-  local purse = self.purse
+  local purse, start = self.purse, core.now()
   local fuel = math.ceil((purse.calls - purse.floor + OVERDRAFT) * INSTRUCTIONS_A_CALL)
   local left, answer = self.vigil:attempt(fuel, ANSWERS[name], self, self.definition[name], core.decode(node.code))
-  purse.calls = purse.calls - 1 - (fuel - left) / INSTRUCTIONS_A_CALL
+  local overtime = purse.is_opened and core.now() - start - FREE_SECONDS or 0
+  purse.calls = purse.calls - 1 - math.max((fuel - left) / INSTRUCTIONS_A_CALL, overtime / SECONDS_A_CALL)
+  purse.is_opened = true
   node.is_broken = node.is_broken or not answer and purse.calls > purse.floor
   return answer or nil
 end
