@@ -270,14 +270,15 @@ static int call(lua_State *L) {
 
 enum { INSTRUCTIONS_PER_HOOK = 1000 };
 
-/* Once the fuel is gone, an error is raised at every instruction, whatever the rule catches. A
- * coroutine inherits the hook, and may outlive the attempt. */
+/* The first error leaves a rule time to close its variables. After that, one is raised at every
+ * instruction, whatever it catches. A coroutine inherits the hook, and may outlive the attempt. */
 static void burn_fuel(lua_State *L, lua_Debug *record) {
     gr_engine *engine = gr_push_engine(L);
     if (!engine->is_attempting) {
         lua_sethook(L, NULL, 0, 0);
     } else if ((engine->attempt_fuel -= lua_gethookcount(L)) < 0 && !gr_is_in_library(L, record)) {
-        lua_sethook(L, burn_fuel, LUA_MASKCOUNT, 1);
+        if (engine->attempt_fuel < -INSTRUCTIONS_PER_HOOK)
+            lua_sethook(L, burn_fuel, LUA_MASKCOUNT, 1);
         luaL_error(L, "too many instructions");
     }
 }

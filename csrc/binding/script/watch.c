@@ -236,6 +236,10 @@ void gr_undo_changes(lua_State *L, int index) {
             continue;
         }
         self.count = first;
+        bool is_opened = self.watch->kinds[i] < LOOKUP && lua_type(L, -1) == LUA_TUSERDATA &&
+                         self.watch->seen[first].type == LUA_TNIL;
+        self.count += is_opened;
+        if (is_opened) continue;
         lua_rawgeti(L, self.subjects, 3 * (lua_Integer)i + 2);
         lua_rawgeti(L, self.subjects, 3 * (lua_Integer)i + 3);
         undo_subject(&self, self.watch->kinds[i]);

@@ -19,7 +19,8 @@ bool gr_find_change(lua_State *L, int index);
  * functions than before, which it does not cover. */
 bool gr_push_watch_anew(lua_State *L, int index);
 
-/* Gives all that the watch covers the values that it saw. */
+/* Gives all that the watch covers the values that it saw. But a variable that was nil keeps a
+ * userdata, such as a file, which is not to be opened twice. */
 void gr_undo_changes(lua_State *L, int index);
 void gr_open_watches(lua_State *L);
 
