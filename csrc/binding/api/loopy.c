@@ -10,10 +10,10 @@ static int loopy(gr_call *call) {
     gr_task *task = &call->task;
     bool values = lua_toboolean(L, 3), ranks = lua_toboolean(L, 4);
     uint32_t state = gr_loopy_explore(&call->handle->worker, gr_read_key(call->handle, 2));
-    gr_loopy *graph = gr_loopy_of(&call->handle->worker);
-    gr_loopy_solve(task, graph, state, (values ? GR_VALUES : GR_OUTCOMES) | (ranks ? GR_RANKS : 0));
+    gr_loopy *game = gr_loopy_of(&call->handle->worker);
+    gr_loopy_solve(task, game, state, (values ? GR_VALUES : GR_OUTCOMES) | (ranks ? GR_RANKS : 0));
 
-    const gr_loopy_state *states = graph->states.items;
+    const gr_loopy_state *states = game->states.items;
     uint32_t infinite = values ? GR_NO_VALUE : 1;
     if (states[state].value < infinite) {
         lua_pushinteger(L, states[state].value);
@@ -22,8 +22,9 @@ static int loopy(gr_call *call) {
     }
     lua_pushnil(L);
     lua_newtable(L);
-    for (size_t at = gr_first_option(graph, state); at < states[state].options_end; at++) {
-        uint32_t value = states[graph->options.items[at]].value;
+    gr_parts options = gr_loopy_options(game, state);
+    for (size_t i = 0; i < options.count; i++) {
+        uint32_t value = states[options.items[i] / 2].value;
         if (value >= infinite) continue;
         lua_pushboolean(L, true);
         lua_rawseti(L, -2, value);

@@ -56,14 +56,14 @@ static int genus(gr_call *call) {
  * in a string. */
 static int form(gr_call *call) {
     gr_misere *solver = read_sum(call);
-    gr_graph *graph = &solver->walk.graph;
-    gr_form simplest = gr_graph_form(graph, solver->sum.items, solver->sum.count);
-    gr_form_facts facts = gr_facts_of_form(&graph->forms, simplest);
+    gr_nodes *nodes = &solver->walk.nodes;
+    gr_form simplest = gr_nodes_form(nodes, gr_parts_of(&solver->sum));
+    gr_form_facts facts = gr_facts_of_form(&nodes->forms, simplest);
     if (facts.is_heap) {
         lua_pushinteger(call->L, facts.birthday);
         return 1;
     }
-    gr_numbers numbers = gr_export_form(&graph->forms, simplest);
+    gr_numbers numbers = gr_export_form(&nodes->forms, simplest);
     lua_pushlstring(call->L, (const char *)numbers.items, numbers.count * sizeof *numbers.items);
     return 1;
 }

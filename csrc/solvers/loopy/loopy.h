@@ -5,14 +5,13 @@
 #ifndef GRUNDY_LOOPY_H
 #define GRUNDY_LOOPY_H
 
-#include "rules/rules.h"
+#include "solvers/atlas.h"
 
 #pragma GCC visibility push(hidden)
 
 #define GR_NO_VALUE UINT32_MAX
 
 typedef struct {
-    size_t options_end; /* in `options`; they begin where those of the state before end */
     /* GR_NO_VALUE stands for an infinite value, or for any but 0 if only outcomes are known. */
     uint32_t value;
     /* Whatever move raises a finite value, another restores it at a lower rank. The rank is the
@@ -20,18 +19,14 @@ typedef struct {
     uint32_t rank;
 } gr_loopy_state;
 
-/* States are numbered in order of discovery. State 0 is what a move to nothing leaves. */
+/* State 0 is what a move to nothing leaves. */
 typedef struct {
-    GR_VECTOR(gr_loopy_state) states;
-    GR_VECTOR(uint64_t) keys;
-    GR_VECTOR(uint32_t) options;
-    gr_store numbers;
-    size_t indexed; /* `numbers` holds the keys of the states below this */
+    gr_atlas atlas;
+    GR_VECTOR(gr_loopy_state) states; /* for those of the atlas that are explored */
     /* The states below each of these counts have their options among themselves, and have: */
-    size_t explored; /* their options */
-    size_t decided;  /* the value 0, where that is right */
-    size_t valued;   /* their values */
-    size_t ranked;   /* true ranks for the values that they have */
+    size_t decided; /* the value 0, where that is right */
+    size_t valued;  /* their values */
+    size_t ranked;  /* true ranks for the values that they have */
 } gr_loopy;
 
 typedef enum { GR_OUTCOMES = 0, GR_VALUES = 1, GR_RANKS = 2 } gr_loopy_needs;
@@ -40,17 +35,19 @@ static inline gr_loopy *gr_loopy_of(gr_worker *worker) {
     return gr_cache_slot(worker->task, worker->cache, GR_SLOT_LOOPY, sizeof(gr_loopy));
 }
 
-static inline size_t gr_first_option(const gr_loopy *graph, size_t state) {
-    return state ? graph->states.items[state - 1].options_end : 0;
+/* What the moves of a state leave. Half of each part is the number of a state. */
+static inline gr_parts gr_loopy_options(const gr_loopy *game, uint32_t state) {
+    gr_atlas_options options = gr_options_of(&game->atlas, gr_state_part(state));
+    return (gr_parts){game->atlas.options.items + options.at, options.count};
 }
 
-/* loopy_graph.c. Finds all that can follow a state as a user gave it, and returns its number. */
+/* explore.c. Finds all that can follow a state as a user gave it, and returns its number. */
 uint32_t gr_loopy_explore(gr_worker *worker, const uint64_t *state);
 
-/* loopy_values.c. Works out what `needs`, a set of gr_loopy_needs, asks about an explored state. */
-void gr_loopy_solve(gr_task *task, gr_loopy *graph, uint32_t state, unsigned needs);
+/* values.c. Works out what `needs`, a set of gr_loopy_needs, asks about an explored state. */
+void gr_loopy_solve(gr_task *task, gr_loopy *game, uint32_t state, unsigned needs);
 
-bool gr_loopy_has_option(const gr_loopy *graph, uint32_t state, uint32_t value);
+bool gr_loopy_has_option(const gr_loopy *game, uint32_t state, uint32_t value);
 
 #pragma GCC visibility pop
 #endif

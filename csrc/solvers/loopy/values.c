@@ -1,4 +1,4 @@
-/* Gives out the values 0, 1, 2, ... in turn, each in one backward sweep of the graph.
+/* Gives out the values 0, 1, 2, ... in turn, each in one backward sweep of the atlas.
  *
  * A state is *covered* when it has an option of the value in turn. A state gets that value when it
  * has options of all lower values, and each of its other options is covered. So the first sweep is
@@ -17,17 +17,17 @@ typedef struct {
 
 typedef struct {
     gr_task *task;
-    gr_loopy *graph;
+    gr_loopy *game;
     uint32_t first, value;
     tally *tallies; /* from `first` on */
     uint32_t *parents, *candidates, *queue;
     size_t candidate_count, queued;
 } sweep;
 
-bool gr_loopy_has_option(const gr_loopy *graph, uint32_t state, uint32_t value) {
-    const gr_loopy_state *states = graph->states.items;
-    for (size_t at = gr_first_option(graph, state); at < states[state].options_end; at++)
-        if (states[graph->options.items[at]].value == value) return true;
+bool gr_loopy_has_option(const gr_loopy *game, uint32_t state, uint32_t value) {
+    gr_parts options = gr_loopy_options(game, state);
+    for (size_t i = 0; i < options.count; i++)
+        if (game->states.items[options.items[i] / 2].value == value) return true;
     return false;
 }
 
@@ -41,31 +41,35 @@ static size_t first_parent(const sweep *self, uint32_t state) {
 
 /* A counting sort of the moves by the states that they lead to. */
 static void find_parents(sweep *self) {
-    const gr_loopy *graph = self->graph;
-    const uint32_t *options = graph->options.items;
-    size_t at = gr_first_option(graph, self->first), total = 0;
-    for (size_t i = at; i < graph->options.count; i++) {
-        gr_work(self->task, 10);
-        if (options[i] >= self->first) tally_of(self, options[i])->parents_end++;
+    const gr_loopy *game = self->game;
+    size_t total = 0;
+    for (uint32_t state = self->first; state < game->states.count; state++) {
+        gr_parts options = gr_loopy_options(game, state);
+        for (size_t i = 0; i < options.count; i++) {
+            uint32_t option = options.items[i] / 2;
+            gr_work(self->task, 10);
+            if (option >= self->first) tally_of(self, option)->parents_end++;
+        }
     }
-    for (uint32_t state = self->first; state < graph->explored; state++) {
+    for (uint32_t state = self->first; state < game->states.count; state++) {
         size_t count = tally_of(self, state)->parents_end;
         tally_of(self, state)->parents_end = total;
         total += count;
     }
     self->parents = gr_alloc(self->task, &self->task->scratch, total, sizeof *self->parents);
-    for (uint32_t state = self->first; state < graph->explored; state++) {
-        for (; at < graph->states.items[state].options_end; at++) {
+    for (uint32_t state = self->first; state < game->states.count; state++) {
+        gr_parts options = gr_loopy_options(game, state);
+        for (size_t i = 0; i < options.count; i++) {
+            uint32_t option = options.items[i] / 2;
             gr_work(self->task, 20);
-            if (options[at] >= self->first)
-                self->parents[tally_of(self, options[at])->parents_end++] = state;
+            if (option >= self->first) self->parents[tally_of(self, option)->parents_end++] = state;
         }
     }
 }
 
 static void give_value(sweep *self, uint32_t state, uint32_t rank) {
-    self->graph->states.items[state].value = self->value;
-    self->graph->states.items[state].rank = rank;
+    self->game->states.items[state].value = self->value;
+    self->game->states.items[state].rank = rank;
     tally_of(self, state)->uncovered = NO_CANDIDATE;
     self->queue[self->queued++] = state;
 }
@@ -74,7 +78,7 @@ static void give_value(sweep *self, uint32_t state, uint32_t rank) {
 static void cover(sweep *self, uint32_t state, uint32_t rank) {
     tally *own = tally_of(self, state);
     gr_work(self->task, 20);
-    if (own->covered_at > self->value || self->graph->states.items[state].value != GR_NO_VALUE)
+    if (own->covered_at > self->value || self->game->states.items[state].value != GR_NO_VALUE)
         return;
     own->covered_at = self->value + 1;
     for (size_t at = first_parent(self, state); at < own->parents_end; at++) {
@@ -87,32 +91,32 @@ static void cover(sweep *self, uint32_t state, uint32_t rank) {
 
 /* Before any new state has the value in turn. An old state of a higher value is always covered. */
 static uint32_t count_uncovered(const sweep *self, uint32_t state) {
-    const gr_loopy *graph = self->graph;
-    const gr_loopy_state *states = graph->states.items;
+    const gr_loopy *game = self->game;
+    const gr_loopy_state *states = game->states.items;
     uint32_t count = 0;
-    for (size_t at = gr_first_option(graph, state); at < states[state].options_end; at++) {
-        uint32_t option = graph->options.items[at];
+    gr_parts options = gr_loopy_options(game, state);
+    for (size_t i = 0; i < options.count; i++) {
+        uint32_t option = options.items[i] / 2;
         gr_work(self->task, 10);
         if (states[option].value != GR_NO_VALUE) {
             count += states[option].value == self->value;
         } else if (option >= self->first) {
             count++;
         } else {
-            gr_work(self->task, 5 * (states[option].options_end - gr_first_option(graph, option)));
-            count += !gr_loopy_has_option(graph, option, self->value);
+            gr_work(self->task, 5 * (size_t)gr_loopy_options(game, option).count);
+            count += !gr_loopy_has_option(game, option, self->value);
         }
     }
     return count;
 }
 
 static void cover_from_old_states(sweep *self) {
-    const gr_loopy *graph = self->graph;
-    const gr_loopy_state *states = graph->states.items;
-    for (uint32_t state = self->first; state < graph->explored; state++) {
-        size_t at = gr_first_option(graph, state);
+    const gr_loopy *game = self->game;
+    const gr_loopy_state *states = game->states.items;
+    for (uint32_t state = self->first; state < game->states.count; state++) {
         if (states[state].value != GR_NO_VALUE) continue;
-        gr_work(self->task, 5 + 5 * (states[state].options_end - at));
-        if (gr_loopy_has_option(graph, state, self->value)) cover(self, state, 0);
+        gr_work(self->task, 5 + 5 * (size_t)gr_loopy_options(game, state).count);
+        if (gr_loopy_has_option(game, state, self->value)) cover(self, state, 0);
     }
 }
 
@@ -129,7 +133,7 @@ static void give_out_value(sweep *self) {
     for (size_t i = 0; i < self->queued; i++) {
         uint32_t state = self->queue[i];
         for (size_t at = first_parent(self, state); at < tally_of(self, state)->parents_end; at++)
-            cover(self, self->parents[at], self->graph->states.items[state].rank + 1);
+            cover(self, self->parents[at], self->game->states.items[state].rank + 1);
     }
     for (size_t i = 0; i < self->candidate_count; i++) {
         tally *candidate = tally_of(self, candidates[i]);
@@ -140,28 +144,28 @@ static void give_out_value(sweep *self) {
     self->value++;
 }
 
-void gr_loopy_solve(gr_task *task, gr_loopy *graph, uint32_t state, unsigned needs) {
-    size_t first = needs & GR_VALUES ? graph->valued : graph->decided;
-    if (state < first && (state < graph->ranked || !(needs & GR_RANKS))) return;
-    if (needs & GR_RANKS) first = 0; /* only a sweep of the whole graph meets states by rank */
-    if (graph->valued > first) graph->valued = first;
-    if (graph->ranked > first) graph->ranked = first;
-    graph->decided = first;
+void gr_loopy_solve(gr_task *task, gr_loopy *game, uint32_t state, unsigned needs) {
+    size_t first = needs & GR_VALUES ? game->valued : game->decided;
+    if (state < first && (state < game->ranked || !(needs & GR_RANKS))) return;
+    if (needs & GR_RANKS) first = 0; /* only a sweep of the whole atlas meets states by rank */
+    if (game->valued > first) game->valued = first;
+    if (game->ranked > first) game->ranked = first;
+    game->decided = first;
 
-    size_t count = graph->explored - first;
-    sweep self = {task, graph, (uint32_t)first, .candidate_count = count};
+    size_t count = game->states.count - first;
+    sweep self = {task, game, (uint32_t)first, .candidate_count = count};
     self.tallies = gr_alloc(task, &task->scratch, count, sizeof *self.tallies);
     self.candidates = gr_alloc(task, &task->scratch, count, sizeof *self.candidates);
     self.queue = gr_alloc(task, &task->scratch, count, sizeof *self.queue);
     for (size_t i = 0; i < count; i++) {
         self.candidates[i] = (uint32_t)(first + i);
-        graph->states.items[first + i].value = GR_NO_VALUE;
+        game->states.items[first + i].value = GR_NO_VALUE;
     }
     find_parents(&self);
     do give_out_value(&self);
     while (self.candidate_count && needs & GR_VALUES);
 
-    graph->decided = graph->explored;
-    if (needs & GR_VALUES) graph->valued = graph->explored;
-    if (!first) graph->ranked = graph->explored;
+    game->decided = game->states.count;
+    if (needs & GR_VALUES) game->valued = game->states.count;
+    if (!first) game->ranked = game->states.count;
 }

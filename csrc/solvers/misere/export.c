@@ -1,4 +1,4 @@
-/* Writes a form out, so that it outlives its store and can be compared with those of others. */
+/* Writes a form out, so that it outlives its cache and can be compared with those of others. */
 #include <stdlib.h>
 #include <string.h>
 

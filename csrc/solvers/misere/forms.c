@@ -38,21 +38,21 @@ static gr_form_facts facts_from(const gr_forms *forms, const gr_form *options, s
     return facts;
 }
 
-static gr_form store_form(gr_forms *forms, const gr_form *options, size_t count) {
-    gr_form_store *store = forms->store;
-    GR_RESERVE(forms->task, forms->pool, store->facts, 1);
+static gr_form intern_form(gr_forms *forms, const gr_form *options, size_t count) {
+    gr_form_memory *memory = forms->memory;
+    GR_RESERVE(forms->task, forms->pool, memory->facts, 1);
     gr_form form =
-        gr_intern(forms->task, forms->pool, &store->options, options, count * sizeof *options);
-    if (form == store->facts.count)
-        store->facts.items[store->facts.count++] = facts_from(forms, options, count);
+        gr_intern(forms->task, forms->pool, &memory->options, options, count * sizeof *options);
+    if (form == memory->facts.count)
+        memory->facts.items[memory->facts.count++] = facts_from(forms, options, count);
     return form;
 }
 
 gr_form gr_heap_form(gr_forms *forms, size_t size) {
-    gr_numbers *heaps = &forms->store->heaps;
+    gr_numbers *heaps = &forms->memory->heaps;
     while (heaps->count <= size) {
         gr_work(forms->task, 5 * heaps->count);
-        gr_form heap = store_form(forms, heaps->items, heaps->count);
+        gr_form heap = intern_form(forms, heaps->items, heaps->count);
         GR_PUSH(forms->task, forms->pool, *heaps, heap);
     }
     return heaps->items[size];
@@ -84,7 +84,7 @@ gr_form gr_simplify(gr_forms *forms, gr_form *options, size_t count) {
     const gr_form *candidates = gr_form_options(forms, options[distinct - 1], &length);
     for (size_t i = 0; i < length; i++)
         if (reverts_to(forms, options, distinct, candidates[i])) return candidates[i];
-    return store_form(forms, options, distinct);
+    return intern_form(forms, options, distinct);
 }
 
 static uint64_t pair_key(gr_form a, gr_form b) {
@@ -95,7 +95,7 @@ static uint64_t pair_key(gr_form a, gr_form b) {
 static void ask_sum(gr_forms *forms, gr_form left, gr_form right) {
     gr_task *task = forms->task;
     uint64_t key = pair_key(left, right);
-    gr_form sum = left && right ? gr_store_get(&forms->store->sums, &key, 1) - 1 : left + right;
+    gr_form sum = left && right ? gr_store_get(&forms->memory->sums, &key, 1) - 1 : left + right;
     gr_work(task, 30);
     forms->allowance--;
     if (sum != GR_NO_FORM)
@@ -121,7 +121,7 @@ gr_form gr_add_forms(gr_forms *forms, gr_form left, gr_form right) {
         } else {
             gr_form sum = gr_simplify(forms, forms->found.items + top.first_option, done);
             uint64_t key = pair_key(top.left, top.right);
-            gr_store_put(forms->task, forms->pool, &forms->store->sums, &key, 1, sum + 1, 0);
+            gr_store_put(forms->task, forms->pool, &forms->memory->sums, &key, 1, sum + 1, 0);
             forms->found.count = top.first_option;
             forms->found.items[forms->found.count++] = sum;
             forms->pending.count--;

@@ -3,7 +3,7 @@
 #ifndef GRUNDY_MISERE_FORMS_H
 #define GRUNDY_MISERE_FORMS_H
 
-#include "base/store.h"
+#include "solvers/atlas.h"
 #include "state/interner.h"
 
 #pragma GCC visibility push(hidden)
@@ -22,21 +22,19 @@ typedef struct {
     size_t first_option; /* in `found` */
 } gr_form_addition;
 
-typedef GR_VECTOR(uint32_t) gr_numbers;
-
 /* Empty when zeroed. */
 typedef struct {
     gr_interner options; /* of each form, in increasing order */
     GR_VECTOR(gr_form_facts) facts;
     gr_numbers heaps; /* the form of each Nim heap */
     gr_store sums;    /* for two forms, their sum plus one */
-} gr_form_store;
+} gr_form_memory;
 
-/* A store, as one task uses it. */
+/* That memory, as one task uses it. */
 typedef struct {
     gr_task *task;
     gr_pool *pool;
-    gr_form_store *store;
+    gr_form_memory *memory;
     int64_t allowance; /* steps left before gr_add_forms gives up */
     GR_VECTOR(gr_form_addition) pending;
     gr_numbers found;
@@ -44,13 +42,13 @@ typedef struct {
 
 /* Valid until a form is added. */
 static inline const gr_form *gr_form_options(const gr_forms *forms, gr_form form, size_t *count) {
-    const gr_form *options = gr_interned(&forms->store->options, form, count);
+    const gr_form *options = gr_interned(&forms->memory->options, form, count);
     *count /= sizeof *options;
     return options;
 }
 
 static inline gr_form_facts gr_facts_of_form(const gr_forms *forms, gr_form form) {
-    return forms->store->facts.items[form];
+    return forms->memory->facts.items[form];
 }
 
 void gr_sort_numbers(uint32_t *numbers, size_t count);
@@ -58,7 +56,7 @@ void gr_sort_numbers(uint32_t *numbers, size_t count);
 /* The place of `number` in an increasing list, or `count` if it is not there. */
 size_t gr_find_number(const uint32_t *numbers, size_t count, uint32_t number);
 
-/* The first call, of any size, makes the store ready for the other functions. */
+/* The first call, of any size, prepares for the other functions. */
 gr_form gr_heap_form(gr_forms *forms, size_t size);
 
 /* The simplest form of the game with these options, which it overwrites. */
@@ -68,7 +66,7 @@ gr_form gr_simplify(gr_forms *forms, gr_form *options, size_t count);
 gr_form gr_add_forms(gr_forms *forms, gr_form left, gr_form right);
 
 /* Describes a form that is no Nim heap, in numbers that depend on the game alone and not on the
- * store. For each of its positions that is no heap, simplest first, they are the count of its
+ * cache. For each of its positions that is no heap, simplest first, they are the count of its
  * options and the options in increasing order: 2n for a heap of n, 2k + 1 for position k from 0. */
 gr_numbers gr_export_form(gr_forms *forms, gr_form form);
 

@@ -5,7 +5,7 @@
  * alternate, g(i + 2) <= g(i), and from the first equality g alternates too. */
 #include "solvers/misere/misere.h"
 
-/* A genus is its number in the store's list, plus one. */
+/* A genus is its number in `genus_list`, plus one. */
 typedef struct {
     gr_misere *solver;
     gr_numbers of_options; /* those found so far, for each sum on the stack */
@@ -13,32 +13,32 @@ typedef struct {
 } genus_search;
 
 static const uint32_t *entries_of(const gr_misere *solver, uint32_t genus, size_t *length) {
-    const uint32_t *entries = gr_interned(&solver->store->genus_list, genus - 1, length);
+    const uint32_t *entries = gr_interned(&solver->memory->genus_list, genus - 1, length);
     *length /= sizeof *entries;
     return entries;
 }
 
-static uint32_t store_genus(gr_misere *solver, const uint32_t *entries, size_t length) {
+static uint32_t intern_genus(gr_misere *solver, const uint32_t *entries, size_t length) {
     while (length > 3 && entries[length - 1] == entries[length - 3]) length--;
-    const gr_graph *graph = &solver->walk.graph;
-    return 1 + gr_intern(graph->task, &graph->cache->pool, &solver->store->genus_list, entries,
+    const gr_nodes *nodes = &solver->walk.nodes;
+    return 1 + gr_intern(nodes->task, &nodes->cache->pool, &solver->memory->genus_list, entries,
                          length * sizeof *entries);
 }
 
 /* Of the sum in hand, or 0. */
 static uint32_t look_up(gr_misere *solver) {
     gr_valuation valuation = gr_walk_valuation(&solver->walk);
-    if (!gr_is_tame(valuation)) return gr_walk_recall(&solver->walk, &solver->store->genera);
+    if (!gr_is_tame(valuation)) return gr_walk_recall(&solver->walk, &solver->memory->genera);
     uint32_t value = valuation.value;
-    return store_genus(solver, (uint32_t[]){value, gr_tame_value(valuation), value ^ 2, value}, 4);
+    return intern_genus(solver, (uint32_t[]){value, gr_tame_value(valuation), value ^ 2, value}, 4);
 }
 
 /* Adds the next entry of the genus. Returns true if all the options alternated two entries ago. */
 static bool add_entry(genus_search *search, size_t count) {
-    gr_task *task = search->solver->walk.graph.task;
+    gr_task *task = search->solver->walk.nodes.task;
     size_t place = search->entries.count, size = count + 3, length;
     gr_work(task, 10 * size);
-    uint32_t *seen = gr_graph_marks(&search->solver->walk.graph, size);
+    uint32_t *seen = gr_nodes_marks(&search->solver->walk.nodes, size);
     bool alternate = place >= 4;
     for (size_t i = search->of_options.count - count; i < search->of_options.count; i++) {
         const uint32_t *entries = entries_of(search->solver, search->of_options.items[i], &length);
@@ -60,7 +60,7 @@ static uint32_t pop_options(genus_search *search, size_t count) {
            entries->items[entries->count - 1] != entries->items[entries->count - 3]) {
     }
     search->of_options.count -= count;
-    return store_genus(search->solver, entries->items, entries->count);
+    return intern_genus(search->solver, entries->items, entries->count);
 }
 
 /* Finds the genus of the sum in hand, or pushes the sum and returns 0. */
@@ -73,7 +73,7 @@ static uint32_t enter(gr_misere *solver) {
 
 const uint32_t *gr_misere_genus(gr_misere *solver, size_t *length) {
     gr_walk *walk = &solver->walk;
-    gr_task *task = walk->graph.task;
+    gr_task *task = walk->nodes.task;
     genus_search search = {.solver = solver};
     gr_misere_start(solver, 0);
     uint32_t last = enter(solver);
@@ -88,7 +88,7 @@ const uint32_t *gr_misere_genus(gr_misere *solver, size_t *length) {
             last = enter(solver);
         } else {
             last = pop_options(&search, top->cursor - top->first_move);
-            gr_walk_pop(walk, &solver->store->genera, last);
+            gr_walk_pop(walk, &solver->memory->genera, last);
         }
     }
     return entries_of(solver, last, length);

@@ -9,16 +9,16 @@
 
 typedef struct {
     uint64_t identity; /* no other cache of this Lua state has had it */
-    gr_graph_store graph;
+    gr_node_memory nodes;
     gr_sum_table outcomes, genera;
     gr_interner genus_list;
-} gr_misere_store;
+} gr_misere_memory;
 
 /* A solver lives in a task's scratch memory. */
 typedef struct {
     gr_walk walk;
-    gr_misere_store *store;
-    uint32_t *game_numbers; /* in the graph */
+    gr_misere_memory *memory;
+    uint32_t *game_numbers; /* in the atlas */
     gr_numbers sum;         /* that the questions are about */
     int64_t work;           /* of the search for an outcome, in rough nanoseconds */
 } gr_misere;

@@ -16,7 +16,7 @@ static gr_verdict of_tame(gr_valuation valuation) {
 static gr_verdict look_up(gr_misere *solver) {
     gr_valuation valuation = gr_walk_valuation(&solver->walk);
     if (gr_is_tame(valuation)) return of_tame(valuation);
-    return (gr_verdict)gr_walk_recall(&solver->walk, &solver->store->outcomes);
+    return (gr_verdict)gr_walk_recall(&solver->walk, &solver->memory->outcomes);
 }
 
 /* Most misère losses have the normal-play value 0, and most of the rest have 1. */
@@ -30,31 +30,25 @@ static bool has_outsize_heap(const gr_walk *walk) {
     uint64_t options = 0, largest = 0;
     for (size_t i = 0; i < walk->in_hand.count; i++) {
         gr_part_id part = walk->in_hand.items[i];
-        if (gr_is_heap(part))
-            options += largest = part / 2;
-        else
-            options += walk->graph.store->options.items[gr_node_of(&walk->graph, part)->options];
+        options += gr_count_options(&walk->nodes, part);
+        if (gr_is_heap(part)) largest = part / 2;
     }
     return largest > 1 && largest > options - largest;
 }
 
-static void add_weight(gr_graph *graph, gr_sum_move *move, gr_part_id part, int sign) {
+static void add_weight(gr_nodes *nodes, gr_sum_move *move, gr_part_id part, int sign) {
     uint32_t height = gr_is_heap(part) ? part / 2 : HEIGHT_WITHOUT_FORM;
-    if (gr_knowledge_of(graph, part) < GR_KNOWS_FORM)
-        move->weight += (float)sign * gr_graph_weight(graph, part);
+    if (gr_knowledge_of(nodes, part) < GR_KNOWS_FORM)
+        move->weight += (float)sign * gr_nodes_weight(nodes, part);
     else if (!gr_is_heap(part))
-        height = gr_facts_of_form(&graph->forms, gr_node_of(graph, part)->form).birthday;
+        height = gr_facts_of_form(&nodes->forms, gr_node_of(nodes, part)->form).birthday;
     move->height = (int32_t)((uint32_t)move->height + (uint32_t)sign * height);
 }
 
-static void weigh(gr_graph *graph, gr_sum_move *move) {
-    add_weight(graph, move, move->from, -1);
-    if (gr_is_heap(move->from)) {
-        add_weight(graph, move, gr_heap_part(move->into), 1);
-        return;
-    }
-    const uint32_t *into = graph->store->options.items + move->into;
-    for (size_t n = 1; n <= into[0]; n++) add_weight(graph, move, into[n], 1);
+static void weigh(gr_nodes *nodes, gr_sum_move *move) {
+    add_weight(nodes, move, move->from, -1);
+    gr_parts into = gr_left_by(nodes, move);
+    for (size_t n = 0; n < into.count; n++) add_weight(nodes, move, into.items[n], 1);
 }
 
 /* No two moves tie, so that a search is the same with every C library. */
@@ -69,7 +63,7 @@ static int lightest_first(const void *a, const void *b) {
 }
 
 static gr_verdict leave(gr_misere *solver, gr_verdict found) {
-    gr_walk_pop(&solver->walk, &solver->store->outcomes, found);
+    gr_walk_pop(&solver->walk, &solver->memory->outcomes, found);
     return found;
 }
 
@@ -77,7 +71,7 @@ static gr_verdict leave(gr_misere *solver, gr_verdict found) {
  * before any is looked up, so that their cache misses overlap. */
 static bool has_known_win(gr_misere *solver) {
     gr_walk *walk = &solver->walk;
-    const gr_sum_table *table = &solver->store->outcomes;
+    const gr_sum_table *table = &solver->memory->outcomes;
     gr_sum_move *moves = walk->moves.items;
     size_t first = gr_walk_top(walk)->first_move, wild = first;
     walk->keys.count = 0;
@@ -90,7 +84,7 @@ static bool has_known_win(gr_misere *solver) {
         }
         moves[wild] = moves[i];
         moves[wild++].doubt = doubt_of(valuation);
-        gr_sum_table_prefetch(table, gr_add_sum_key(walk->graph.task, &walk->keys,
+        gr_sum_table_prefetch(table, gr_add_sum_key(walk->nodes.task, &walk->keys,
                                                     walk->in_hand.items, walk->in_hand.count));
     }
     walk->moves.count = first;
@@ -114,7 +108,7 @@ static gr_verdict enter(gr_misere *solver) {
     size_t first = gr_walk_top(walk)->first_move;
     solver->work += 300 + 100 * (int64_t)(walk->moves.count - first);
     if (first == walk->moves.count || has_known_win(solver)) return leave(solver, GR_NEXT_WINS);
-    for (size_t i = first; i < walk->moves.count; i++) weigh(&walk->graph, &walk->moves.items[i]);
+    for (size_t i = first; i < walk->moves.count; i++) weigh(&walk->nodes, &walk->moves.items[i]);
     qsort(walk->moves.items + first, walk->moves.count - first, sizeof(gr_sum_move),
           lightest_first);
     return GR_UNDECIDED;

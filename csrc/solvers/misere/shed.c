@@ -4,22 +4,22 @@
 
 #include "solvers/misere/walk.h"
 
-/* In numbers of the store's `options`. */
+/* In numbers of the atlas's `options`. */
 enum { ALWAYS_KEPT = 1 << 22, KEPT_FOR_A_NODE = 64 };
 
-static bool is_due(const gr_graph *graph) {
-    const gr_graph_store *store = graph->store;
-    size_t count = store->options.count;
-    if (count < 2 * store->options_kept + store->nodes.count) return false; /* not worth a pass */
-    return count > ALWAYS_KEPT + KEPT_FOR_A_NODE * store->nodes.count ||
-           count > graph->cache->pool.budget->limit / 4 / sizeof *store->options.items;
+static bool is_due(const gr_nodes *nodes) {
+    const gr_node_memory *memory = nodes->memory;
+    size_t count = nodes->atlas->options.count;
+    if (count < 2 * memory->options_kept + memory->nodes.count) return false; /* not worth a pass */
+    return count > ALWAYS_KEPT + KEPT_FOR_A_NODE * memory->nodes.count ||
+           count > nodes->cache->pool.budget->limit / 4 / sizeof *nodes->atlas->options.items;
 }
 
 /* Moves the `length` numbers at `*place` to the end of `kept`, or without items only counts them.
  */
-static void keep(const gr_graph_store *store, gr_numbers *kept, uint32_t *place, size_t length) {
+static void keep(const gr_atlas *atlas, gr_numbers *kept, uint32_t *place, size_t length) {
     if (kept->items) {
-        memcpy(kept->items + kept->count, store->options.items + *place, length * sizeof *place);
+        memcpy(kept->items + kept->count, atlas->options.items + *place, length * sizeof *place);
         *place = (uint32_t)kept->count;
     }
     kept->count += length;
@@ -27,36 +27,39 @@ static void keep(const gr_graph_store *store, gr_numbers *kept, uint32_t *place,
 
 /* The simplest options of stand-ins, and the moves on the stack. */
 static void keep_needed(gr_walk *walk, gr_numbers *kept) {
-    gr_graph_store *store = walk->graph.store;
-    const uint32_t *options = store->options.items;
+    const gr_nodes *nodes = &walk->nodes;
+    const gr_atlas *atlas = nodes->atlas;
     kept->count = 1;
-    for (size_t i = 0; i < store->nodes.count; i++) {
-        gr_node *node = &store->nodes.items[i];
-        if (node->knowledge == GR_KNOWS_FORM && node->stand_in.part == 2 * i + 1) {
-            size_t end = node->options + 1;
-            for (uint32_t left = options[node->options]; left; left--) end += 1 + options[end];
-            keep(store, kept, &node->options, end - node->options);
+    for (size_t i = 0; i < nodes->memory->nodes.count; i++) {
+        gr_part_id part = gr_state_part(i);
+        const gr_node *node = gr_node_of(nodes, part);
+        uint32_t *place = &gr_atlas_state_of(atlas, part)->options;
+        if (node->knowledge == GR_KNOWS_FORM && node->stand_in.part == part) {
+            gr_atlas_options rest = gr_options_of(atlas, part);
+            while (rest.count) gr_take_option(atlas, &rest);
+            keep(atlas, kept, place, rest.at - *place);
         } else if (kept->items) {
-            node->options = 0;
+            *place = 0;
         }
     }
     for (size_t i = 0; i < walk->moves.count; i++) {
         gr_sum_move *move = &walk->moves.items[i];
-        if (!gr_is_heap(move->from)) keep(store, kept, &move->into, 1 + options[move->into]);
+        if (!gr_is_heap(move->from))
+            keep(atlas, kept, &move->into, gr_after_option(atlas, move->into) - move->into);
     }
 }
 
 void gr_walk_shed_options(gr_walk *walk) {
-    gr_graph *graph = &walk->graph;
-    gr_graph_store *store = graph->store;
-    if (!is_due(graph)) return;
+    gr_nodes *nodes = &walk->nodes;
+    gr_node_memory *memory = nodes->memory;
+    if (!is_due(nodes)) return;
     gr_numbers kept = {0};
     keep_needed(walk, &kept);
-    store->options_kept = kept.count;
-    if (kept.count > store->options.count / 2) return;
-    kept.items = gr_alloc(graph->task, &graph->cache->pool, kept.count, sizeof *kept.items);
+    memory->options_kept = kept.count;
+    if (kept.count > nodes->atlas->options.count / 2) return;
+    kept.items = gr_alloc(nodes->task, &nodes->cache->pool, kept.count, sizeof *kept.items);
     kept.capacity = kept.count;
     keep_needed(walk, &kept);
-    gr_free(&graph->cache->pool, store->options.items);
-    store->options = kept;
+    gr_free(&nodes->cache->pool, nodes->atlas->options.items);
+    nodes->atlas->options = kept;
 }

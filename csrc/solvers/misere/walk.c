@@ -6,7 +6,7 @@
 enum { STEPS_PER_VISIT = 256, STATES_PER_VISIT = 4, VISITS_PER_STATE_OF_HEAVIEST = 4 };
 
 void gr_walk_normalise(gr_walk *walk) {
-    gr_task *task = walk->graph.task;
+    gr_task *task = walk->nodes.task;
     gr_numbers *sum = &walk->in_hand;
     GR_RESERVE(task, &task->scratch, *sum, 1);
     gr_work(task, 30 + 10 * sum->count);
@@ -16,7 +16,7 @@ void gr_walk_normalise(gr_walk *walk) {
     for (size_t i = 0; i < sum->count; i++) {
         gr_part_id part = sum->items[i];
         if (!gr_is_heap(part)) {
-            gr_stand_in equal = gr_node_of(&walk->graph, part)->stand_in;
+            gr_stand_in equal = gr_node_of(&walk->nodes, part)->stand_in;
             part = equal.part;
             plus_one ^= equal.plus_one;
         }
@@ -29,14 +29,12 @@ void gr_walk_normalise(gr_walk *walk) {
 }
 
 void gr_walk_play(gr_walk *walk, gr_sum_move move) {
-    gr_task *task = walk->graph.task;
-    const uint32_t heap[] = {1, gr_heap_part(move.into)};
-    const uint32_t *into =
-        gr_is_heap(move.from) ? heap : walk->graph.store->options.items + move.into;
+    gr_task *task = walk->nodes.task;
+    gr_parts into = gr_left_by(&walk->nodes, &move);
     size_t first = gr_walk_top(walk)->first_part;
     gr_numbers *sum = &walk->in_hand;
     sum->count = 0;
-    GR_RESERVE(task, &task->scratch, *sum, walk->parts.count - first + into[0]);
+    GR_RESERVE(task, &task->scratch, *sum, walk->parts.count - first + into.count);
     bool is_moved = false;
     for (size_t i = first; i < walk->parts.count; i++) {
         if (is_moved || walk->parts.items[i] != move.from)
@@ -44,75 +42,75 @@ void gr_walk_play(gr_walk *walk, gr_sum_move move) {
         else
             is_moved = true;
     }
-    for (size_t n = 1; n <= into[0]; n++) sum->items[sum->count++] = into[n];
+    for (size_t n = 0; n < into.count; n++) sum->items[sum->count++] = into.items[n];
     gr_walk_normalise(walk);
 }
 
 uint32_t gr_walk_recall(gr_walk *walk, const gr_sum_table *table) {
     walk->keys.count = 0;
-    gr_add_sum_key(walk->graph.task, &walk->keys, walk->in_hand.items, walk->in_hand.count);
+    gr_add_sum_key(walk->nodes.task, &walk->keys, walk->in_hand.items, walk->in_hand.count);
     return gr_sum_table_get(table, walk->keys.items);
 }
 
-static bool lacks_form(const gr_graph *graph, gr_part_id part) {
-    return gr_knowledge_of(graph, part) < GR_KNOWS_FORM;
+static bool lacks_form(const gr_nodes *nodes, gr_part_id part) {
+    return gr_knowledge_of(nodes, part) < GR_KNOWS_FORM;
 }
 
 /* The place of the heaviest node that has no value, or the number of parts. */
-static size_t heaviest_unvalued(gr_graph *graph, const gr_numbers *sum) {
+static size_t heaviest_unvalued(gr_nodes *nodes, const gr_numbers *sum) {
     size_t heaviest = sum->count;
     for (size_t i = 0; i < sum->count; i++)
-        if (gr_knowledge_of(graph, sum->items[i]) == GR_KNOWS_KEY &&
+        if (gr_knowledge_of(nodes, sum->items[i]) == GR_KNOWS_KEY &&
             (heaviest == sum->count ||
-             gr_graph_weight(graph, sum->items[i]) > gr_graph_weight(graph, sum->items[heaviest])))
+             gr_nodes_weight(nodes, sum->items[i]) > gr_nodes_weight(nodes, sum->items[heaviest])))
             heaviest = i;
     return heaviest;
 }
 
 /* As in normal play, it pays to know the light parts in full, and seldom the heaviest. */
 bool gr_walk_reduce(gr_walk *walk) {
-    gr_graph *graph = &walk->graph;
+    gr_nodes *nodes = &walk->nodes;
     gr_walk_shed_options(walk);
-    size_t heaviest = heaviest_unvalued(graph, &walk->in_hand);
+    size_t heaviest = heaviest_unvalued(nodes, &walk->in_hand);
     bool found = false;
     for (size_t i = 0; i < walk->in_hand.count; i++) {
         gr_part_id part = walk->in_hand.items[i];
-        if (!lacks_form(graph, part)) continue;
-        gr_graph_expand(graph, part);
-        int64_t visits = ++gr_node_of(graph, part)->visits, steps = visits * STEPS_PER_VISIT;
+        if (!lacks_form(nodes, part)) continue;
+        gr_nodes_expand(nodes, part);
+        int64_t visits = ++gr_node_of(nodes, part)->visits, steps = visits * STEPS_PER_VISIT;
         if (visits & (visits - 1)) continue;
         int64_t states =
             i == heaviest ? visits / VISITS_PER_STATE_OF_HEAVIEST : visits * STATES_PER_VISIT;
-        if (!gr_graph_try_to_learn(graph, part, GR_KNOWS_VALUE, states, steps)) continue;
-        gr_graph_try_to_learn(graph, part, GR_KNOWS_FORM, states, steps);
+        if (!gr_nodes_try_to_learn(nodes, part, GR_KNOWS_VALUE, states, steps)) continue;
+        gr_nodes_try_to_learn(nodes, part, GR_KNOWS_FORM, states, steps);
         found = true;
     }
     if (found) gr_walk_normalise(walk);
     return found;
 }
 
-static bool leaves(const gr_graph *graph, gr_sum_move move, gr_part_id part) {
-    if (!lacks_form(graph, move.from)) return false;
-    const uint32_t *into = graph->store->options.items + move.into;
-    for (size_t n = 1; n <= into[0]; n++)
-        if (into[n] == part) return true;
+static bool leaves(const gr_nodes *nodes, gr_sum_move move, gr_part_id part) {
+    if (!lacks_form(nodes, move.from)) return false;
+    gr_parts into = gr_left_by(nodes, &move);
+    for (size_t n = 0; n < into.count; n++)
+        if (into.items[n] == part) return true;
     return false;
 }
 
 /* Follows a node back through the moves that left it, and fails if that line meets a node twice. */
 static void check_ancestry(gr_walk *walk, gr_part_id part) {
-    gr_graph *graph = &walk->graph;
-    gr_task *task = graph->task;
+    gr_nodes *nodes = &walk->nodes;
+    gr_task *task = nodes->task;
     size_t end = walk->frames.count + 1, first = end;
     gr_part_id *ancestors = gr_alloc(task, &task->scratch, end, sizeof *ancestors);
     ancestors[--first] = part;
     for (size_t depth = walk->frames.count; depth--;) {
         gr_sum_move move = walk->moves.items[walk->frames.items[depth].cursor];
-        if (leaves(graph, move, ancestors[first])) ancestors[--first] = move.from;
+        if (leaves(nodes, move, ancestors[first])) ancestors[--first] = move.from;
         gr_work(task, 20);
     }
-    graph->line.count = 0;
-    while (first < end) gr_graph_extend_line(graph, ancestors[first++]);
+    nodes->line.count = 0;
+    while (first < end) gr_nodes_extend_line(nodes, ancestors[first++]);
     gr_free(&task->scratch, ancestors);
 }
 
@@ -122,25 +120,25 @@ static void check_for_cycle(gr_walk *walk) {
     walk->checked_depth = walk->frames.count;
     const gr_part_id *parts = walk->in_hand.items;
     for (size_t i = 0; i < walk->in_hand.count; i++)
-        if (lacks_form(&walk->graph, parts[i]) && (!i || parts[i] != parts[i - 1]))
+        if (lacks_form(&walk->nodes, parts[i]) && (!i || parts[i] != parts[i - 1]))
             check_ancestry(walk, parts[i]);
 }
 
 static void add_moves(gr_walk *walk, gr_part_id part) {
-    gr_task *task = walk->graph.task;
-    const uint32_t *options = walk->graph.store->options.items;
-    uint32_t at = gr_is_heap(part) ? 0 : gr_node_of(&walk->graph, part)->options;
-    uint32_t count = at ? options[at++] : part / 2;
+    gr_task *task = walk->nodes.task;
+    const gr_atlas *atlas = walk->nodes.atlas;
+    uint32_t at = gr_is_heap(part) ? gr_heap_part(0) : gr_options_of(atlas, part).at;
+    uint32_t count = gr_count_options(&walk->nodes, part);
     GR_RESERVE(task, &task->scratch, walk->moves, count);
     for (uint32_t i = 0; i < count; i++) {
         gr_work(task, 5);
         walk->moves.items[walk->moves.count++] = (gr_sum_move){.from = part, .into = at};
-        at += gr_is_heap(part) ? 1 : 1 + options[at];
+        at = gr_is_heap(part) ? gr_heap_part(i + 1) : gr_after_option(atlas, at);
     }
 }
 
 void gr_walk_push(gr_walk *walk) {
-    gr_task *task = walk->graph.task;
+    gr_task *task = walk->nodes.task;
     gr_check_depth(task, walk->frames.count);
     check_for_cycle(walk);
     gr_sum_frame top = {walk->parts.count, walk->moves.count, walk->moves.count};
@@ -153,8 +151,8 @@ void gr_walk_push(gr_walk *walk) {
 }
 
 void gr_walk_pop(gr_walk *walk, gr_sum_table *table, uint32_t fact) {
-    gr_task *task = walk->graph.task;
-    gr_cache *cache = walk->graph.cache;
+    gr_task *task = walk->nodes.task;
+    gr_cache *cache = walk->nodes.cache;
     gr_sum_frame top = *gr_walk_top(walk);
     walk->keys.count = 0;
     gr_add_sum_key(task, &walk->keys, walk->parts.items + top.first_part,

@@ -1,5 +1,5 @@
 /* A depth-first walk through sums of parts: what the searches for outcomes and genera share.
- * graph.h defines the words. The stack holds the sums on the way from the question's, each with its
+ * nodes.h defines the words. The stack holds the sums on the way from the question's, each with its
  * moves. The sum *in hand* is the one being looked at, which is pushed only if it needs a search.
  *
  * A sum is in normal order when stand-ins have replaced its nodes, its heaps are even but for at
@@ -8,18 +8,23 @@
 #ifndef GRUNDY_MISERE_WALK_H
 #define GRUNDY_MISERE_WALK_H
 
-#include "solvers/misere/graph.h"
+#include "solvers/misere/nodes.h"
 #include "solvers/misere/sum_table.h"
 
 #pragma GCC visibility push(hidden)
 
 typedef struct {
     gr_part_id from;
-    uint32_t into;  /* the size left, of a heap; else a place in the graph's `options` */
+    uint32_t into;  /* the heap that is left of a heap; else a place in the atlas's `options` */
     uint32_t doubt; /* that it wins: from 0 to 2, and the least doubtful go first */
     float weight;   /* the change in the weight of nodes without forms */
     int32_t height; /* the change in the birthdays of all else */
 } gr_sum_move;
+
+static inline gr_parts gr_left_by(const gr_nodes *nodes, const gr_sum_move *move) {
+    return gr_is_heap(move->from) ? (gr_parts){&move->into, 1}
+                                  : gr_parts_at(nodes->atlas, move->into);
+}
 
 typedef struct {
     size_t first_part, first_move;
@@ -27,7 +32,7 @@ typedef struct {
 } gr_sum_frame;
 
 typedef struct {
-    gr_graph graph;
+    gr_nodes nodes;
     gr_numbers in_hand;
     gr_numbers parts; /* of the sums on the stack */
     GR_VECTOR(gr_sum_move) moves;
@@ -47,7 +52,7 @@ void gr_walk_normalise(gr_walk *walk);
 void gr_walk_play(gr_walk *walk, gr_sum_move move);
 
 static inline gr_valuation gr_walk_valuation(const gr_walk *walk) {
-    return gr_valuation_of(&walk->graph, walk->in_hand.items, walk->in_hand.count);
+    return gr_valuation_of(&walk->nodes, gr_parts_of(&walk->in_hand));
 }
 
 /* The fact about the sum in hand, or 0. */

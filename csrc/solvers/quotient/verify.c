@@ -138,8 +138,8 @@ bool gr_verify(gr_effort *effort, gr_pool *pool, gr_verifier *verifier,
     for (size_t x = 0; x < monoid->order; x++) verifier->unwon[x * words] = !monoid->is_losing[x];
     bool holds = !monoid->is_losing[0];
     for (size_t i = 0; holds && i < pretence->elements.count; i++) {
-        gr_element claimed = pretence->elements.items[i];
-        holds = verify_atom(effort, pool, verifier, pretence, i, claimed, claimed + 1) == claimed;
+        gr_element guessed = pretence->elements.items[i];
+        holds = verify_atom(effort, pool, verifier, pretence, i, guessed, guessed + 1) == guessed;
     }
     if (!holds && !gr_is_spent(effort))
         gr_fail(effort->task, GR_RULE,

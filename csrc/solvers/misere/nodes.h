@@ -2,7 +2,7 @@
  *
  * The words of this folder:
  *
- *   node       A state that the search has met. It turns up in many sums, so its options are kept.
+ *   node       A state that the search has met. It turns up in many sums, so it is in an atlas.
  *   part       One summand of a sum: a node or a Nim heap. An option of a node is a list of parts.
  *   form       The simplest game that can replace a game in every misère sum; see forms.h.
  *   stand-in   The part that replaces a node in every sum once the node's form is known: a Nim
@@ -13,19 +13,13 @@
  *
  * The search goes on with stand-ins, not with forms, because the options of a state fall into parts
  * and those of a form do not. */
-#ifndef GRUNDY_MISERE_GRAPH_H
-#define GRUNDY_MISERE_GRAPH_H
+#ifndef GRUNDY_MISERE_NODES_H
+#define GRUNDY_MISERE_NODES_H
 
-#include "rules/rules.h"
+#include "solvers/atlas.h"
 #include "solvers/misere/forms.h"
 
 #pragma GCC visibility push(hidden)
-
-/* Names a part: twice the size of a Nim heap, or twice the number of a node plus one. */
-typedef uint32_t gr_part_id;
-
-static inline bool gr_is_heap(gr_part_id part) { return !(part & 1); }
-static inline gr_part_id gr_heap_part(uint32_t size) { return 2 * size; }
 
 /* A stand-in may have a Nim heap of 1 beside it, which lets one node serve for two forms. */
 typedef struct {
@@ -57,99 +51,86 @@ static inline uint32_t gr_tame_value(gr_valuation valuation) {
 typedef enum { GR_KNOWS_KEY, GR_KNOWS_VALUE, GR_KNOWS_FORM } gr_knowledge;
 
 typedef struct {
-    uint32_t game, key; /* places in the graph's `games` and `keys` */
-    uint32_t options;   /* a place in the graph's `options`; 0 if they are not there */
     uint32_t value;
     gr_form form;
     gr_stand_in stand_in; /* itself, until its form is known */
     float weight;         /* NaN until it is asked for */
     uint32_t knowledge : 2, tameness : 2;
     uint32_t visits : 28; /* by the search, in any sum; the count may wrap */
-    uint32_t place;       /* where it last stood on the graph's `line` */
+    uint32_t place;       /* where it last stood on the `line` */
 } gr_node;
 
-/* A game whose keys the graph holds. When that game's cache is dropped its keys are void, and it
- * comes back under a new identity. */
 typedef struct {
-    uint64_t identity;
-    size_t in_use; /* its place in the current question's games */
-    gr_store nodes;
-} gr_known_game;
-
-typedef struct {
-    GR_VECTOR(gr_known_game) games;
-    GR_VECTOR(gr_node) nodes;
-    GR_VECTOR(uint64_t) keys;
-    gr_numbers options;  /* for a node: their count, then for each a count and that many parts */
-    size_t options_kept; /* when they were last shed */
-    gr_form_store forms;
+    gr_atlas atlas;
+    GR_VECTOR(gr_node) nodes; /* one for each state of the atlas */
+    size_t options_kept;      /* when the atlas's were last shed */
+    gr_form_memory forms;
     GR_VECTOR(gr_stand_in) stand_ins; /* by form; zeroed where there is none */
-} gr_graph_store;
+} gr_node_memory;
 
-/* How far a climb has got through the options of one node. */
-typedef struct {
-    uint32_t options_left, at; /* `at` is the option whose parts are being worked on */
-} gr_goal;
-
-/* A store, as one task uses it. */
+/* That memory, as one task uses it. */
 typedef struct {
     gr_task *task;
     gr_cache *cache;
-    gr_worker **games; /* those of the question */
-    gr_graph_store *store;
+    gr_atlas *atlas;
+    gr_node_memory *memory;
     gr_forms forms;
     gr_options found;
-    gr_numbers line;          /* of nodes, as in solvers/cycle.h */
-    GR_VECTOR(gr_goal) goals; /* during a climb, one for each node of the line */
+    gr_numbers line;                   /* of nodes, as in solvers/cycle.h */
+    GR_VECTOR(gr_atlas_options) goals; /* in a climb, what is left of each node of the line */
     gr_numbers option_forms, sorted_forms, marks;
-} gr_graph;
+} gr_nodes;
 
-static inline gr_node *gr_node_of(const gr_graph *graph, gr_part_id part) {
-    return &graph->store->nodes.items[part / 2];
+static inline gr_node *gr_node_of(const gr_nodes *nodes, gr_part_id part) {
+    return &nodes->memory->nodes.items[part / 2];
 }
 
-static inline gr_knowledge gr_knowledge_of(const gr_graph *graph, gr_part_id part) {
-    return gr_is_heap(part) ? GR_KNOWS_FORM : (gr_knowledge)gr_node_of(graph, part)->knowledge;
+static inline gr_knowledge gr_knowledge_of(const gr_nodes *nodes, gr_part_id part) {
+    return gr_is_heap(part) ? GR_KNOWS_FORM : (gr_knowledge)gr_node_of(nodes, part)->knowledge;
 }
 
-/* graph.c. Makes a game of the question known, and returns its number in the graph. */
-uint32_t gr_graph_admit(gr_graph *graph, size_t index, uint64_t identity);
+/* Of a heap, or of a node that is expanded. */
+static inline uint32_t gr_count_options(const gr_nodes *nodes, gr_part_id part) {
+    return gr_is_heap(part) ? part / 2 : gr_options_of(nodes->atlas, part).count;
+}
 
-gr_part_id gr_graph_part(gr_graph *graph, uint32_t game, const uint64_t *key);
+static inline gr_parts gr_parts_of(const gr_numbers *sum) {
+    return (gr_parts){sum->items, (uint32_t)sum->count};
+}
 
-/* Where the options of a node stand in the store's `options`. */
-uint32_t gr_graph_expand(gr_graph *graph, gr_part_id part);
+/* nodes.c. Numbers a state of a game that the atlas has admitted. */
+gr_part_id gr_nodes_part(gr_nodes *nodes, uint32_t game, const uint64_t *key);
 
-float gr_graph_weight(gr_graph *graph, gr_part_id part);
+/* Puts the options of a node in the atlas, unless they are there. */
+void gr_nodes_expand(gr_nodes *nodes, gr_part_id part);
 
-/* Adds a node to the graph's `line`, and fails if it is there already. */
-void gr_graph_extend_line(gr_graph *graph, gr_part_id part);
+float gr_nodes_weight(gr_nodes *nodes, gr_part_id part);
 
-/* Makes room for more in the store's `options`. */
-void gr_graph_reserve_options(gr_graph *graph, size_t extra);
+/* Adds a node to the `line`, and fails if it is there already. */
+void gr_nodes_extend_line(gr_nodes *nodes, gr_part_id part);
 
 /* `count` zeros of scratch memory, until the next call. */
-uint32_t *gr_graph_marks(gr_graph *graph, size_t count);
+uint32_t *gr_nodes_marks(gr_nodes *nodes, size_t count);
 
 /* climb.c. Learns what is wanted of a node, unless that takes more new states or steps than these.
  * What is found on the way is kept. */
-bool gr_graph_try_to_learn(gr_graph *graph, gr_part_id part, gr_knowledge wanted, int64_t states,
+bool gr_nodes_try_to_learn(gr_nodes *nodes, gr_part_id part, gr_knowledge wanted, int64_t states,
                            int64_t steps);
 
 /* The same, at any cost. */
-void gr_graph_learn(gr_graph *graph, gr_part_id part, gr_knowledge wanted);
+void gr_nodes_learn(gr_nodes *nodes, gr_part_id part, gr_knowledge wanted);
 
 /* tame.c. Of a sum; the value means nothing if a node has none yet. */
-gr_valuation gr_valuation_of(const gr_graph *graph, const gr_part_id *parts, size_t count);
+gr_valuation gr_valuation_of(const gr_nodes *nodes, gr_parts parts);
 
 /* All parts of the node's options have their values. */
-void gr_find_value(gr_graph *graph, gr_part_id part);
+void gr_find_value(gr_nodes *nodes, gr_part_id part);
 
 /* reduce.c. All parts of the node's options have their forms. False if the allowance runs out. */
-bool gr_find_form(gr_graph *graph, gr_part_id part);
+bool gr_find_form(gr_nodes *nodes, gr_part_id part);
 
 /* The form of a sum, at any cost. */
-gr_form gr_graph_form(gr_graph *graph, const gr_part_id *parts, size_t count);
+gr_form gr_nodes_form(gr_nodes *nodes, gr_parts parts);
 
 #pragma GCC visibility pop
 #endif
