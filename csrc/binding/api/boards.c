@@ -26,14 +26,14 @@ static size_t length_of(lua_State *L, int list) {
     return lua_rawlen(L, list);
 }
 
-/* grid(key_words, width, shapes, weights, keep_tree): a shape lists cells, from 0 along the rows.
+/* grid(key_words, width, pieces, weights, keep_tree): a piece lists cells, from 0 along the rows.
  */
 static int new_grid(gr_call *call) {
     lua_State *L = call->L;
     size_t words = check_range(L, 1, 1, 2), width = check_range(L, 2, 1, GR_GRID_WIDTH);
     size_t count = length_of(L, 3);
     luaL_argcheck(L, width * width <= 64 * words, 2, "too wide");
-    luaL_argcheck(L, count <= GR_GRID_PIECES, 3, "too many shapes");
+    luaL_argcheck(L, count <= GR_GRID_PIECES, 3, "too many pieces");
     gr_cells pieces[GR_GRID_PIECES] = {0};
     for (size_t i = 0; i < count; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, 3, (lua_Integer)i + 1);
@@ -57,23 +57,23 @@ static int new_grid(gr_call *call) {
 }
 
 /* Reads the list of cells on top of the stack, which count from 0 along the rows of the board. */
-static gr_shape read_shape(gr_call *call, gr_pool *pool, const gr_tiling *tiling) {
+static gr_piece read_piece(gr_call *call, gr_pool *pool, const gr_tiling *tiling) {
     int list = lua_gettop(call->L);
-    gr_shape shape = {.count = length_of(call->L, list)};
-    luaL_argcheck(call->L, shape.count, 3, "a shape has no cell");
-    uint16_t *cells = gr_alloc(&call->task, pool, shape.count, sizeof *cells);
-    for (size_t i = 0; i < shape.count; i++) {
+    gr_piece piece = {.count = length_of(call->L, list)};
+    luaL_argcheck(call->L, piece.count, 3, "a piece has no cell");
+    uint16_t *cells = gr_alloc(&call->task, pool, piece.count, sizeof *cells);
+    for (size_t i = 0; i < piece.count; i++) {
         size_t cell = (size_t)integer_at(call->L, list, i);
         luaL_argcheck(call->L, cell < tiling->height * tiling->width, 3, "a cell is out of range");
         cells[i] = (uint16_t)cell;
-        if (cell / tiling->width >= shape.height) shape.height = cell / tiling->width + 1;
-        if (cell % tiling->width >= shape.width) shape.width = cell % tiling->width + 1;
+        if (cell / tiling->width >= piece.height) piece.height = cell / tiling->width + 1;
+        if (cell % tiling->width >= piece.width) piece.width = cell % tiling->width + 1;
     }
-    shape.cells = cells;
-    return shape;
+    piece.cells = cells;
+    return piece;
 }
 
-/* tiling(height, width, shapes, keep_tree) */
+/* tiling(height, width, pieces, keep_tree) */
 static int new_tiling(gr_call *call) {
     lua_State *L = call->L;
     size_t width = check_range(L, 2, 1, GR_MAX_CELLS), count = length_of(L, 3);
@@ -83,15 +83,12 @@ static int new_tiling(gr_call *call) {
     gr_handle *handle = gr_push_handle(call, sizeof(gr_tiling));
     handle->notation = (gr_notation){GR_OF_CELLS, height * width, width};
     gr_tiling *tiling = (gr_tiling *)handle->rules;
-    gr_shape *shapes = gr_alloc(&call->task, &handle->definition, count, sizeof *shapes);
-    *tiling = (gr_tiling){.height = height,
-                          .width = width,
-                          .shapes = shapes,
-                          .shape_count = count,
-                          .keeps_tree = keeps_tree};
+    gr_piece *pieces = gr_alloc(&call->task, &handle->definition, count, sizeof *pieces);
+    tiling->height = height, tiling->width = width, tiling->base.keeps_tree = keeps_tree;
+    tiling->pieces = pieces, tiling->piece_count = count;
     for (size_t i = 0; i < count; i++) {
         lua_rawgeti(L, 3, (lua_Integer)i + 1);
-        shapes[i] = read_shape(call, &handle->definition, tiling);
+        pieces[i] = read_piece(call, &handle->definition, tiling);
         lua_pop(L, 1);
     }
     gr_tiling_init(tiling);

@@ -15,8 +15,10 @@ typedef struct {
     uint16_t first_cell; /* of those that it needs */
 } gr_placing;
 
-typedef struct {
+typedef struct gr_placement {
     gr_rules rules;
+    /* Optional. Gives another placement, whose moves serve in place of these. */
+    const struct gr_placement *(*find_moves)(gr_worker *worker);
     bool keeps_tree;     /* no mirror strategy, which holds in normal play only */
     size_t cells, shift; /* see gr_find_shift */
     uint64_t always_usable[GR_MAX_KEY_WORDS]; /* the cells that some move needs alone */
@@ -27,8 +29,9 @@ typedef struct {
     uint32_t *moves_from; /* for each cell and one more: the first move that needs none before it */
 } gr_placement;
 
-static inline const gr_placement *gr_placement_of(const gr_worker *worker) {
-    return (const gr_placement *)worker->rules;
+static inline const gr_placement *gr_placement_of(gr_worker *worker) {
+    const gr_placement *own = (const gr_placement *)worker->rules;
+    return own->find_moves ? own->find_moves(worker) : own;
 }
 
 /* How a placement game of so many cells answers the solvers. */

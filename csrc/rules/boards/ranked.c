@@ -5,7 +5,7 @@
  * number of rows, so these are kept in the cache, where they are counted and can be dropped. */
 static const uint64_t *terms_for(gr_worker *worker) {
     if (worker->cache->slots[GR_SLOT_MOVES]) return worker->cache->slots[GR_SLOT_MOVES];
-    const gr_staircase *staircase = (const gr_staircase *)worker->rules;
+    const gr_staircase *staircase = gr_staircase_of(worker);
     size_t rows = staircase->rows, stride = staircase->longest + 1;
     uint64_t *terms =
         gr_cache_slot(worker->task, worker->cache, GR_SLOT_MOVES, rows * stride * sizeof *terms);
@@ -19,7 +19,7 @@ static const uint64_t *terms_for(gr_worker *worker) {
 
 /* Each row in turn is as long as the rank allows. Returns the number of cells. */
 static size_t lengths_of(gr_worker *worker, uint64_t rank, uint16_t *lengths) {
-    const gr_staircase *staircase = (const gr_staircase *)worker->rules;
+    const gr_staircase *staircase = gr_staircase_of(worker);
     const uint64_t *terms = terms_for(worker);
     size_t length = 0, cells = 0;
     for (size_t step = GR_MAX_CELLS; step; step /= 2)
@@ -35,7 +35,7 @@ static size_t lengths_of(gr_worker *worker, uint64_t rank, uint16_t *lengths) {
 /* The bites of one row are those of the row below, with this row cut short as well. */
 static void add_options(gr_worker *worker, const uint64_t *rank, gr_options *out) {
     gr_task *task = worker->task;
-    const gr_staircase *staircase = (const gr_staircase *)worker->rules;
+    const gr_staircase *staircase = gr_staircase_of(worker);
     uint16_t lengths[GR_MAX_CELLS], protected[GR_MAX_CELLS];
     uint64_t bitten[GR_MAX_CELLS]; /* by the number of cells kept in the row */
     size_t cells = lengths_of(worker, *rank, lengths), below = 0;
@@ -63,38 +63,6 @@ static void add_options(gr_worker *worker, const uint64_t *rank, gr_options *out
     gr_work(task, 2 * cells);
 }
 
-/* The alias of a staircase is its transpose, if that has a lower rank. */
-static bool find_transpose(gr_worker *worker, const uint64_t *rank, uint64_t *transpose) {
-    const gr_staircase *staircase = (const gr_staircase *)worker->rules;
-    const uint64_t *terms = terms_for(worker);
-    size_t height = staircase->rows;
-    if (height < staircase->longest && *rank >= terms[height + 1]) return false; /* too wide */
-    uint16_t lengths[GR_MAX_CELLS];
-    lengths_of(worker, *rank, lengths);
-    *transpose = 0;
-    for (size_t column = 0; column < lengths[0]; column++, terms += staircase->longest + 1) {
-        while (lengths[height - 1] <= column) height--;
-        if (height > lengths[0]) return false;
-        *transpose += terms[height];
-    }
-    return *transpose < *rank;
-}
-
-static float weight_of(gr_worker *worker, const uint64_t *rank) {
-    uint16_t lengths[GR_MAX_CELLS];
-    size_t cells = lengths_of(worker, *rank, lengths);
-    gr_work(worker->task, cells);
-    return (float)cells;
-}
-
-void gr_ranked_init(gr_staircase *staircase, size_t rows, size_t longest) {
-    staircase->rows = rows, staircase->longest = longest;
-    staircase->rules.options = add_options;
-    staircase->rules.alias = gr_transposes(staircase) ? find_transpose : NULL;
-    staircase->rules.weight = weight_of;
-    staircase->rules.finite = true;
-}
-
 size_t gr_rows_of_rank(gr_worker *worker, const uint64_t *rank, uint16_t *lengths) {
     size_t rows = 0;
     for (size_t cells = lengths_of(worker, *rank, lengths); cells;) cells -= lengths[rows++];
@@ -102,10 +70,17 @@ size_t gr_rows_of_rank(gr_worker *worker, const uint64_t *rank, uint16_t *length
 }
 
 bool gr_rank_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows, uint64_t *rank) {
-    const gr_staircase *staircase = (const gr_staircase *)worker->rules;
+    const gr_staircase *staircase = gr_staircase_of(worker);
     if (rows > staircase->rows || (rows && lengths[0] > staircase->longest)) return false;
     *rank = 0;
     for (size_t row = 0; row < rows; row++)
         *rank += terms_for(worker)[row * (staircase->longest + 1) + lengths[row]];
     return true;
+}
+
+void gr_ranked_init(gr_staircase *staircase, size_t rows, size_t longest) {
+    staircase->rows = rows, staircase->longest = longest;
+    staircase->rows_of_key = gr_rows_of_rank, staircase->key_of_rows = gr_rank_of_rows;
+    staircase->rules.options = add_options;
+    gr_staircase_init(staircase);
 }

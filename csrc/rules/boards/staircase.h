@@ -28,30 +28,24 @@ typedef struct {
     gr_rules rules;
     const gr_place *poisoned; /* set before either init, and alive as long as the rules */
     size_t poisoned_count;
-    bool transposes;      /* outlines: see gr_transposes */
-    size_t rows, longest; /* ranks: the box that they cover */
+    size_t rows, longest; /* the box that the keys cover */
+    /* Between keys and the lengths of the rows that are not empty, from the top. The first returns
+     * how many those are, and the second whether the staircase fits a key. */
+    size_t (*rows_of_key)(gr_worker *worker, const uint64_t *key, uint16_t *lengths);
+    bool (*key_of_rows)(gr_worker *worker, const uint16_t *lengths, size_t rows, uint64_t *key);
 } gr_staircase;
 
 /* Every rank in the box must be below 2^63. */
 void gr_ranked_init(gr_staircase *staircase, size_t rows, size_t longest);
 void gr_outline_init(gr_staircase *staircase, size_t key_words);
 
-/* Whether the poison is symmetric, so that each staircase is the same game as its transpose. */
-static inline bool gr_transposes(const gr_staircase *staircase) {
-    const gr_place *places = staircase->poisoned;
-    size_t count = staircase->poisoned_count;
-    for (size_t i = 0; i < count; i++) {
-        size_t j = 0;
-        while (j < count &&
-               (places[j].row != places[i].column || places[j].column != places[i].row))
-            j++;
-        if (j == count) return false;
-    }
-    return true;
+/* What those two share. */
+void gr_staircase_init(gr_staircase *staircase);
+
+static inline const gr_staircase *gr_staircase_of(const gr_worker *worker) {
+    return (const gr_staircase *)worker->rules;
 }
 
-/* Between keys and the lengths of the rows that are not empty, from the top. The first two return
- * how many those are, and the others whether the staircase fits a key. */
 size_t gr_rows_of_rank(gr_worker *worker, const uint64_t *rank, uint16_t *lengths);
 size_t gr_rows_of_outline(gr_worker *worker, const uint64_t *outline, uint16_t *lengths);
 bool gr_rank_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows, uint64_t *rank);
@@ -59,16 +53,8 @@ bool gr_outline_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows,
 
 /* For each of `rows` rows from the top: how many of its cells cannot be taken, because poison lies
  * below them or to their right. */
-static inline void gr_find_protected(const gr_staircase *staircase, const uint16_t *lengths,
-                                     size_t rows, uint16_t *protected) {
-    for (size_t row = 0; row < rows; row++) protected[row] = 0;
-    for (size_t i = 0; i < staircase->poisoned_count; i++) {
-        gr_place poison = staircase->poisoned[i];
-        if (poison.row - 1 >= rows || poison.column > lengths[poison.row - 1]) continue;
-        for (size_t row = poison.row; row-- > 0 && protected[row] < poison.column;)
-        protected[row] = (uint16_t)poison.column;
-    }
-}
+void gr_find_protected(const gr_staircase *staircase, const uint16_t *lengths, size_t rows,
+                       uint16_t *protected);
 
 #pragma GCC visibility pop
 #endif

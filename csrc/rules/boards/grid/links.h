@@ -52,10 +52,6 @@ static inline links links_of_dominoes(const gr_grid *grid, lanes free) {
     return (links){cells, right & cells & cells >> 1, cells & cells >> stride};
 }
 
-/* One flood fill is a chain of dependent steps that leaves most of the processor idle, so two
- * vectors of boards are split side by side, unless one holds a whole batch. */
-enum { VECTORS = LANES < 8 ? 2 : 1, SPLIT_AT_ONCE = VECTORS * LANES };
-
 static inline lanes flooded(lanes part, const links *linked, unsigned stride) {
     lanes right = linked->right, down = linked->down;
     part |= ((part & right) + right) ^ right; /* a carry runs along a whole row's links */
@@ -74,46 +70,31 @@ static inline lanes flooded_across_gaps(const gr_grid *grid, lanes part, lanes f
     return part;
 }
 
-/* Grows one cell of each board to its whole part. */
-static inline void flood(const gr_grid *grid, const links *linked, lanes *parts) {
+/* Grows one cell of each board to its whole part. The test for the end is hard to predict, so it
+ * comes after several steps. */
+static inline lanes flood(const gr_grid *grid, const links *linked, lanes part) {
     unsigned stride = grid->width;
-    lanes growth;
+    lanes before;
     do {
-        growth = in_each(0);
-#pragma GCC unroll 2
-        for (size_t i = 0; i < VECTORS; i++) {
-            lanes before = parts[i];
-            if (grid->has_gaps) {
-                parts[i] = flooded_across_gaps(grid, before, linked[i].cells);
-            } else {
-                before = flooded(flooded(before, &linked[i], stride), &linked[i], stride);
-                parts[i] = flooded(before, &linked[i], stride);
-            }
-            growth |= parts[i] ^ before;
+        if (grid->has_gaps) {
+            before = part;
+            part = flooded_across_gaps(grid, before, linked->cells);
+        } else {
+            before = flooded(flooded(part, linked, stride), linked, stride);
+            part = flooded(before, linked, stride);
         }
-    } while (any(growth));
+    } while (any(part ^ before));
+    return part;
 }
 
 /* Round r gives part r of each board, or 0. Returns the number of rounds. */
-static inline size_t split(const gr_grid *grid, const board *boards,
-                           board rounds[][SPLIT_AT_ONCE]) {
-    links linked[VECTORS];
-#pragma GCC unroll 2
-    for (size_t i = 0; i < VECTORS; i++) {
-        lanes free = load(boards + i * LANES);
-        linked[i] = grid->is_cram ? links_of_dominoes(grid, free) : links_of_pieces(grid, free);
-    }
+static inline size_t split(const gr_grid *grid, lanes free, board rounds[][LANES]) {
+    links linked = grid->is_cram ? links_of_dominoes(grid, free) : links_of_pieces(grid, free);
     size_t round = 0;
-    for (; any(linked[0].cells | linked[VECTORS - 1].cells); round++) {
-        lanes parts[VECTORS];
-#pragma GCC unroll 2
-        for (size_t i = 0; i < VECTORS; i++) parts[i] = linked[i].cells & -linked[i].cells;
-        flood(grid, linked, parts);
-#pragma GCC unroll 2
-        for (size_t i = 0; i < VECTORS; i++) {
-            store(rounds[round] + i * LANES, parts[i]);
-            linked[i].cells ^= parts[i];
-        }
+    for (; any(linked.cells); round++) {
+        lanes part = flood(grid, &linked, linked.cells & -linked.cells);
+        store(rounds[round], part);
+        linked.cells ^= part;
     }
     return round;
 }

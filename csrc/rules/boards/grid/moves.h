@@ -1,16 +1,16 @@
-/* The options, parts and weights of a grid. This is compiled three times, by files that first
+/* The options, parts and weights of a grid. This is compiled four times, by files that first
  * define:
  *
  *   - `board`, an integer with a bit for each cell; board_of, first_cell, last_cell and
- * count_cells;
+ *     count_cells;
  *   - `lanes`, a vector of boards, or just one; any, lesser, reversed and last_cells;
  *   - `times`, and `where_less`, for lanes that hold small numbers. That and `where_empty` give all
  *     ones in the lanes where they hold. */
 #ifndef GRUNDY_GRID_MOVES_H
 #define GRUNDY_GRID_MOVES_H
 
+#include "rules/boards/grid/key.h"
 #include "rules/boards/grid/links.h"
-#include "rules/boards/grid/shape.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -20,11 +20,11 @@ enum { BATCH = 8, MOST_PARTS = BATCH * BOARD_CELLS };
 /* Adds an option for each of the first `count` of a batch of boards. The others are empty. */
 static void add_batch(gr_task *task, const gr_grid *grid, const board *boards, size_t count,
                       gr_options *out) {
-    board parts[MOST_PARTS + LANES], rounds[BOARD_CELLS][SPLIT_AT_ONCE];
+    board parts[MOST_PARTS + LANES], rounds[BOARD_CELLS][LANES];
     size_t part_ends[BATCH], part_count = 0;
-    for (size_t first = 0; first < count; first += SPLIT_AT_ONCE) {
-        size_t round_count = split(grid, boards + first, rounds);
-        for (size_t i = 0; i < SPLIT_AT_ONCE; i++) {
+    for (size_t first = 0; first < count; first += LANES) {
+        size_t round_count = split(grid, load(boards + first), rounds);
+        for (size_t i = 0; i < LANES; i++) {
             for (size_t round = 0; round < round_count; round++) {
                 parts[part_count] = rounds[round][i];
                 part_count += rounds[round][i] != 0;
@@ -33,8 +33,7 @@ static void add_batch(gr_task *task, const gr_grid *grid, const board *boards, s
         }
     }
     store(parts + part_count, in_each(1));
-    for (size_t i = 0; i < part_count; i += LANES)
-        store(parts + i, shapes_of(grid, load(parts + i)));
+    for (size_t i = 0; i < part_count; i += LANES) store(parts + i, keys_of(grid, load(parts + i)));
 
     GR_RESERVE(task, &task->scratch, out->words, 2 * part_count);
     GR_RESERVE(task, &task->scratch, out->ends, count);
@@ -69,19 +68,19 @@ typedef struct {
     board forks;       /* three or four */
     board crossings;   /* four */
     board squares;     /* top left corners of free 2x2 blocks */
-} outline;
+} cell_kinds;
 
-static inline outline outline_of(const gr_grid *grid, board free) {
+static inline cell_kinds cell_kinds_of(const gr_grid *grid, board free) {
     unsigned stride = grid->width;
     board right = free & free >> 1 & ~(board)grid->columns[stride - 1], left = right << 1;
     board down = free & free >> stride, up = down << stride;
     board across = right | left, along = down | up, straight = (right & left) | (down & up);
-    return (outline){.right = right,
-                     .down = down,
-                     .corners = across & along & ~straight,
-                     .forks = across & along & straight,
-                     .crossings = right & left & down & up,
-                     .squares = right & right >> stride};
+    return (cell_kinds){.right = right,
+                        .down = down,
+                        .corners = across & along & ~straight,
+                        .forks = across & along & straight,
+                        .crossings = right & left & down & up,
+                        .squares = right & right >> stride};
 }
 
 /* Moves of one piece, one way round. */
@@ -92,14 +91,14 @@ typedef struct {
 /* A move that cuts the board leaves small parts, whose values are likely to be known. So dominoes
  * come in four classes, and the likeliest to cut are first. Returns the number of groups. */
 static inline size_t group_dominoes(const gr_grid *grid, board free, move_group *groups) {
-    outline shape = outline_of(grid, free);
+    cell_kinds kinds = cell_kinds_of(grid, free);
 #pragma GCC unroll 2
     for (size_t is_down = 0; is_down < 2; is_down++) {
         unsigned step = is_down ? grid->width : 1, aside = is_down ? 1 : grid->width;
-        board domino = 1 | (board)1 << step, places = is_down ? shape.down : shape.right;
-        board in_square = shape.squares | shape.squares << aside;
-        board at_fork = shape.forks | shape.forks >> step;
-        board between_forks = shape.forks & shape.forks >> step;
+        board domino = 1 | (board)1 << step, places = is_down ? kinds.down : kinds.right;
+        board in_square = kinds.squares | kinds.squares << aside;
+        board at_fork = kinds.forks | kinds.forks >> step;
+        board between_forks = kinds.forks & kinds.forks >> step;
         groups[is_down] = (move_group){domino, places & at_fork & ~in_square};
         groups[2 + is_down] = (move_group){domino, places & between_forks & in_square};
         groups[4 + is_down] = (move_group){domino, places & at_fork & ~between_forks & in_square};
@@ -143,15 +142,15 @@ static void add_options(gr_worker *worker, const uint64_t *key, gr_options *out)
 static float weight_of(gr_worker *worker, const uint64_t *key) {
     const gr_grid *grid = (const gr_grid *)worker->rules;
     board free = board_of(key);
-    outline shape = outline_of(grid, free);
-    int cells = count_cells(free), joints = count_cells(shape.right) + count_cells(shape.down);
-    int moves = grid->is_cram ? joints : 0;
-    for (size_t i = 0; i < grid->piece_count && !grid->is_cram; i++)
+    cell_kinds kinds = cell_kinds_of(grid, free);
+    int cells = count_cells(free), joints = count_cells(kinds.right) + count_cells(kinds.down);
+    int moves = 0;
+    for (size_t i = 0; i < grid->piece_count; i++)
         moves += count_cells(places_in(&grid->pieces[i], free));
-    int holes = joints - count_cells(shape.squares) + 1 - cells;
-    int rows = (int)(last_cell(free) * grid->per_width >> GR_GRID_FRACTION_BITS);
+    int holes = joints - count_cells(kinds.squares) + 1 - cells;
+    int rows = (int)(last_cell(free) / grid->width);
     const int counts[GR_GRID_FEATURES] = {
-        cells, moves, holes, rows, count_cells(shape.corners), count_cells(shape.crossings)};
+        cells, moves, holes, rows, count_cells(kinds.corners), count_cells(kinds.crossings)};
     int size = 0;
 #pragma GCC unroll 6
     for (size_t i = 0; i < GR_GRID_FEATURES; i++) size += grid->weights[i] * counts[i];

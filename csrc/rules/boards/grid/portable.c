@@ -7,7 +7,7 @@ typedef uint32_t halves __attribute__((vector_size(16)));
 static inline bool any(lanes cells) { return cells[0] | cells[1]; }
 static inline lanes where_less(lanes a, lanes b) { return (lanes)(a < b); }
 static inline lanes where_empty(lanes cells) { return (lanes)(cells == 0); }
-static inline lanes lesser(lanes a, lanes b) { return b ^ ((a ^ b) & where_less(a, b)); }
+static inline lanes lesser(lanes a, lanes b) { return b ^ ((a ^ b) & (lanes)(a < b)); }
 static inline lanes times(lanes a, unsigned b) { return (lanes)((halves)a * b); }
 
 static inline lanes last_cells(lanes cells) {

@@ -8,19 +8,19 @@ local errors = require "grundy.support.errors"
 local text = require "grundy.support.text"
 local weights = require "grundy.families.boards.weights"
 
---- One way round of a piece. Its cells are {row, column} from 0, in reading order.
----@class grundy.Shape
+--- A piece, turned or flipped in one way. Its cells are {row, column} from 0, in reading order.
+---@class grundy.Orientation
 ---@field cells integer[][]
 ---@field height integer
 ---@field width integer
 
 local FREE = ("."):byte()
-local MOST_GRID_SHAPES = 64
+local MOST_GRID_ORIENTATIONS = 64
 
 --- Some cells, moved to the top left corner.
 ---@param places integer[][]
----@return grundy.Shape
-local function shape_of(places)
+---@return grundy.Orientation
+local function orientation_of(places)
   table.sort(places, function(a, b) return a[1] < b[1] or a[1] == b[1] and a[2] < b[2] end)
   local top, left, right = places[1][1], math.maxinteger, math.mininteger
   for _, place in ipairs(places) do left, right = math.min(left, place[2]), math.max(right, place[2]) end
@@ -31,9 +31,9 @@ end
 
 --- Every distinct way to turn and flip the pieces.
 ---@param pieces any
----@return grundy.Shape[]
-local function shapes_of(pieces)
-  local shapes, seen = {}, {}
+---@return grundy.Orientation[]
+local function orientations_of(pieces)
+  local orientations, seen = {}, {}
   for number, piece in ipairs(check.list("tiling", "`pieces`", pieces)) do
     if type(piece) ~= "string" then
       errors.argument("tiling", 'piece %d must be a drawing such as "##|#.", not %s', number, text.brief(piece))
@@ -45,16 +45,16 @@ local function shapes_of(pieces)
     end
     if #places == 0 then errors.argument("tiling", "piece %d: %s", number, problem or "it has no cell, drawn as #") end
     for turn = 1, 8 do
-      local shape = shape_of(places)
-      local code = assert(core.encode(shape.cells))
-      if not seen[code] then seen[code], shapes[#shapes + 1] = true, shape end
+      local orientation = orientation_of(places)
+      local code = assert(core.encode(orientation.cells))
+      if not seen[code] then seen[code], orientations[#orientations + 1] = true, orientation end
       for i, place in ipairs(places) do
         places[i] = turn % 2 == 1 and { place[2], place[1] } or { -place[1], place[2] }
       end
     end
   end
-  if #shapes == 0 then errors.argument("tiling", '`pieces` is empty; a domino is "##"') end
-  return shapes
+  if #orientations == 0 then errors.argument("tiling", '`pieces` is empty; a domino is "##"') end
+  return orientations
 end
 
 ---@param board string
@@ -65,19 +65,19 @@ local function size_of(board)
   return width > 0 and (#board + 1) // (width + 1) or 0, width
 end
 
---- Calls `visit` with the places in the string of each way to lay a shape on free cells, in the
+--- Calls `visit` with the places in the string of each way to lay a piece on free cells, in the
 --- reading order of their first cells.
----@param shapes grundy.Shape[]
+---@param orientations grundy.Orientation[]
 ---@param board string
 ---@param visit fun(places: integer[])
-local function each_placing(shapes, board, visit)
+local function each_placing(orientations, board, visit)
   local height, width = size_of(board)
   for first in board:gmatch("()%.") do
-    for _, shape in ipairs(shapes) do
-      local top, left = (first - 1) // (width + 1), (first - 1) % (width + 1) - shape.cells[1][2]
-      local places, fits = {}, left >= 0 and left + shape.width <= width and top + shape.height <= height
-      for i = 1, fits and #shape.cells or 0 do
-        places[i] = (top + shape.cells[i][1]) * (width + 1) + left + shape.cells[i][2] + 1
+    for _, orientation in ipairs(orientations) do
+      local top, left = (first - 1) // (width + 1), (first - 1) % (width + 1) - orientation.cells[1][2]
+      local places, fits = {}, left >= 0 and left + orientation.width <= width and top + orientation.height <= height
+      for i = 1, fits and #orientation.cells or 0 do
+        places[i] = (top + orientation.cells[i][1]) * (width + 1) + left + orientation.cells[i][2] + 1
         if board:byte(places[i]) ~= FREE then
           fits = false
           break
@@ -96,46 +96,46 @@ local function covering(board, places)
   return board
 end
 
---- The shapes that fit a board, each as a list of cells that count from 0 along its rows.
----@param shapes grundy.Shape[]
+--- The orientations that fit a board, each as a list of cells that count from 0 along its rows.
+---@param orientations grundy.Orientation[]
 ---@param height integer
 ---@param width integer
 ---@return integer[][]
-local function fitting(shapes, height, width)
+local function fitting(orientations, height, width)
   local lists = {}
-  for _, shape in ipairs(shapes) do
-    if shape.height <= height and shape.width <= width then
+  for _, orientation in ipairs(orientations) do
+    if orientation.height <= height and orientation.width <= width then
       local numbers = {}
-      for i, cell in ipairs(shape.cells) do numbers[i] = cell[1] * width + cell[2] end
+      for i, cell in ipairs(orientation.cells) do numbers[i] = cell[1] * width + cell[2] end
       lists[#lists + 1] = numbers
     end
   end
   return lists
 end
 
----@param shapes grundy.Shape[]
+---@param orientations grundy.Orientation[]
 ---@param words integer
 ---@param width integer
 ---@param keep_tree boolean
 ---@return grundy.Handle
-local function new_grid(shapes, words, width, keep_tree)
-  return core.grid(words, width, fitting(shapes, 64 * words // width, width), weights, keep_tree)
+local function new_grid(orientations, words, width, keep_tree)
+  return core.grid(words, width, fitting(orientations, 64 * words // width, width), weights, keep_tree)
 end
 
----@param shapes grundy.Shape[]
+---@param orientations grundy.Orientation[]
 ---@param height integer
 ---@param width integer
 ---@param keep_tree boolean
 ---@return grundy.Handle
-local function new_tiling(shapes, height, width, keep_tree)
-  return core.tiling(height, width, fitting(shapes, height, width), keep_tree)
+local function new_tiling(orientations, height, width, keep_tree)
+  return core.tiling(height, width, fitting(orientations, height, width), keep_tree)
 end
 
 --- Small boards go to the generator that shifts a word or two, and others to the general one. Either
 --- sees the board standing on its shorter side.
----@param shapes grundy.Shape[]
+---@param orientations grundy.Orientation[]
 ---@return table backend
-local function backend_for(shapes)
+local function backend_for(orientations)
   local handle_for, handles = cells.handle_cache()
   local function locate(self, board)
     local keep_tree = self.keeps_tree
@@ -147,10 +147,10 @@ local function backend_for(shapes)
     end
     local key, name = cells.key(free, long * short), ("%d %s"):format(short, keep_tree)
     local words = cells.words_for(long * short)
-    if words <= 2 and #shapes <= MOST_GRID_SHAPES then
-      return handle_for(words .. " words " .. name, new_grid, shapes, words, short, keep_tree), key
+    if words <= 2 and #orientations <= MOST_GRID_ORIENTATIONS then
+      return handle_for(words .. " words " .. name, new_grid, orientations, words, short, keep_tree), key
     end
-    return handle_for(name .. long, new_tiling, shapes, long, short, keep_tree), key
+    return handle_for(name .. long, new_tiling, orientations, long, short, keep_tree), key
   end
   local function check_board(_, board)
     if type(board) == "string" then return board end
@@ -158,7 +158,7 @@ local function backend_for(shapes)
   end
   local function symmetric_options(_, board)
     local options = {}
-    each_placing(shapes, board, function(places)
+    each_placing(orientations, board, function(places)
       local covered = covering(board, places)
       options[#options + 1] = covered == covered:reverse() and { covered } or nil
     end)
@@ -194,14 +194,14 @@ local function show(board) return cells.draw(assert(drawing.rows(board))) end
 ---@return grundy.Game
 return function(tiling)
   tiling = check.fields("tiling", tiling, { pieces = "table", start = "string" }, define.ABOUT)
-  local shapes = shapes_of(tiling.pieces)
+  local orientations = orientations_of(tiling.pieces)
   local function moves(board, move)
-    each_placing(shapes, board, function(places) move(covering(board, places)) end)
+    each_placing(orientations, board, function(places) move(covering(board, places)) end)
   end
   local definition = { name = "tiling", moves = moves, parse = drawing.board, show = show, label = label }
   definition.start = tiling.start
-  local backend, pieces = backend_for(shapes), {}
+  local backend, pieces = backend_for(orientations), {}
   for i, piece in ipairs(tiling.pieces) do pieces[i] = table.concat(assert(drawing.rows(piece)), "|") end
-  backend.recipe = { kind = "tiling", pieces = pieces, shapes = shapes }
+  backend.recipe = { kind = "tiling", pieces = pieces, shapes = orientations }
   return define.native("tiling", tiling, definition, backend)
 end

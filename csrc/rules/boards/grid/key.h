@@ -1,6 +1,6 @@
 /* The one key under which a part of a grid is stored. */
-#ifndef GRUNDY_GRID_SHAPE_H
-#define GRUNDY_GRID_SHAPE_H
+#ifndef GRUNDY_GRID_KEY_H
+#define GRUNDY_GRID_KEY_H
 
 #include "rules/boards/grid/lanes.h"
 
@@ -84,7 +84,7 @@ GR_SPECIALISED lanes least_flip(const gr_grid *grid, boxed part) {
 }
 
 /* The keys of parts that are not empty, or 0 where they are lost by symmetry. */
-static inline lanes shapes_of(const gr_grid *grid, lanes cells) {
+static inline lanes keys_of(const gr_grid *grid, lanes cells) {
     boxed part = in_corner(grid, cells);
     lanes is_tall = where_less(part.right, part.bottom);
     lanes key = least_flip(grid, part) | where_less(part.bottom, part.right);
