@@ -1,19 +1,16 @@
 --- The positions that can follow from one, with the moves among them. As on a blackboard, the order
 --- of a sum's parts does not count, and empty heaps are left out.
+local Atlas = require "grundy.support.atlas"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local moves = require "grundy.engine.moves"
 local text = require "grundy.support.text"
 
----@class grundy.Follower
+---@class grundy.Follower: grundy.AtlasNode
 ---@field parts grundy.Part[] in their usual order
----@field number integer its place in the list
----@field options grundy.Follower[] each once
+---@field moves grundy.Follower[] each once
 
 local EMPTY_HEAP = core.encode(0)
-
---- About what Lua needs for each, with its text.
-local POSITION_BYTES, ARROW_BYTES = 2000, 150
 
 --- A heap of 0 that still has a move, or that decides the game, is a part like any other.
 ---@param part grundy.Part
@@ -40,30 +37,26 @@ local function sorted(parts, ranks)
   return kept, table.concat(keys)
 end
 
---- The list begins with the position itself.
+--- The atlas begins with the position itself.
 ---@param parts grundy.Part[]
 ---@param most integer
----@return grundy.Follower[]
+---@return grundy.Atlas
 return function(parts, most)
-  local ranks, list, known, arrows = {}, {}, {}, 0
+  local ranks, atlas = {}, Atlas.new()
   for i, part in ipairs(parts) do ranks[part.rules] = ranks[part.rules] or i end
 
   local function follower_for(unsorted)
-    core.poll()
+    atlas:poll()
     local kept, key = sorted(unsorted, ranks)
-    if not known[key] then
-      if #list == most then
-        errors.argument("render", "the picture would have more than %d positions; draw a smaller game, or raise `most`",
-          most)
-      end
-      list[#list + 1] = { parts = kept, number = #list + 1, options = {} }
-      known[key] = list[#list]
+    if #atlas.nodes == most and not atlas.index[key] then
+      errors.argument("render", "the picture would have more than %d positions; draw a smaller game, or raise `most`",
+        most)
     end
-    return known[key]
+    return atlas.index[key] or atlas:add(key, { parts = kept, moves = {} })
   end
 
   follower_for(parts)
-  for _, from in ipairs(list) do
+  atlas:expand_all(function(from)
     -- Moves are listed in growing batches, since a huge heap has too many to hold.
     local seen, batch = {}, 64
     repeat
@@ -71,13 +64,9 @@ return function(parts, most)
       local steps = moves.steps(from.parts, batch)
       for _, step in ipairs(steps) do
         local to = follower_for(moves.after(from.parts, step))
-        from.options[#from.options + 1], seen[to] = not seen[to] and to or nil, true
+        from.moves[#from.moves + 1], seen[to] = not seen[to] and to or nil, true
       end
     until #steps < batch
-    arrows = arrows + #from.options
-    if not core.room(#list * POSITION_BYTES + arrows * ARROW_BYTES) then
-      core.fail("memory", "out of memory: the graph is too large to hold")
-    end
-  end
-  return list
+  end)
+  return atlas
 end

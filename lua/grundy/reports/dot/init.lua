@@ -1,4 +1,4 @@
---- `position:render "dot"`: a game's own graph, in the language of Graphviz.
+--- `position:render "dot"`: a position and all that can follow it, in the language of Graphviz.
 local check = require "grundy.support.check"
 local conventions = require "grundy.engine.conventions"
 local errors = require "grundy.support.errors"
@@ -91,18 +91,21 @@ local function draw(position, options)
     errors.argument("render", "`title` must be a string, not %s", text.brief(options.title))
   end
   local start, play = Position.parts(position), Position.convention(position)
-  local followers, outcomes, lines = followers_of(start, most), {}, { "digraph game {\n" .. DEFAULTS }
+  local atlas, outcomes, lines = followers_of(start, most), {}, { "digraph game {\n" .. DEFAULTS }
+  local followers = atlas.nodes --[=[@as grundy.Follower[]]=]
   local title = options.title == nil and tostring(position) or options.title or ""
   lines[2] = title ~= "" and ("  label=%s;\n"):format(label({ escaped(title) }, KEY)) or nil
   for i, follower in ipairs(followers) do
+    atlas:poll()
     local verdict
     verdict, outcomes[i] = verdict_on(follower.parts, play)
     lines[#lines + 1] = ("  p%d [label=%s%s];\n")
       :format(i, label(cells_of(follower.parts, start), verdict), MARKS[outcomes[i]])
   end
   for i, follower in ipairs(followers) do
-    for _, to in ipairs(follower.options) do
-      lines[#lines + 1] = ("  p%d -> p%d%s;\n"):format(i, to.number, outcomes[to.number] == "P" and WINNING or "")
+    atlas:poll()
+    for _, to in ipairs(follower.moves) do
+      lines[#lines + 1] = ("  p%d -> p%d%s;\n"):format(i, to.id, outcomes[to.id] == "P" and WINNING or "")
     end
   end
   return table.concat(lines) .. "}\n"
