@@ -104,15 +104,15 @@ describe("misère Nim", function()
     end
   end)
 
-  it("is answered at once for heaps of any size", function()
-    local nim, quickly = games.nim:misere(), { seconds = 20 }
-    assert.equal("P", nim(HUGE, HUGE + 1, 1):outcome(quickly))
-    assert.same({ { 1, 1, 1 } }, helpers.pluck(nim(HUGE, 1, 1):winning_moves(quickly), "to"))
-    assert.same({ HUGE, HUGE }, nim(HUGE, math.maxinteger):best_move(quickly).to:states())
-    assert.equal(math.maxinteger, nim(math.maxinteger):misere_grundy(quickly))
-    assert.equal("12^12,14", tostring(nim(HUGE, HUGE + 12):genus(quickly)))
-    assert.equal(tostring(HUGE + 1), tostring(nim(HUGE, 1):canonical_form(quickly)))
-    assert.matches("first player wins", nim(HUGE, 5):explain(quickly))
+  it("is answered for heaps of any size", function()
+    local nim = games.nim:misere()
+    assert.equal("P", nim(HUGE, HUGE + 1, 1):outcome())
+    assert.same({ { 1, 1, 1 } }, helpers.pluck(nim(HUGE, 1, 1):winning_moves(), "to"))
+    assert.same({ HUGE, HUGE }, nim(HUGE, math.maxinteger):best_move().to:states())
+    assert.equal(math.maxinteger, nim(math.maxinteger):misere_grundy())
+    assert.equal("12^12,14", tostring(nim(HUGE, HUGE + 12):genus()))
+    assert.equal(tostring(HUGE + 1), tostring(nim(HUGE, 1):canonical_form()))
+    assert.matches("first player wins", nim(HUGE, 5):explain())
   end)
 
   it("has huge heaps in sums with other games", function()
@@ -124,7 +124,9 @@ describe("misère Nim", function()
   end)
 
   it("needs no search for a script's heaps either", function()
-    assert.equal("P", grundy.heap(nim_rule)(200, 300, 200 ~ 300):misere():outcome { seconds = 60 })
+    local nim = grundy.heap(nim_rule):misere()
+    assert.equal("P", nim(200, 300, 200 ~ 300):outcome())
+    assert.is_true(nim:stats().states < 100000, "there are 30 million sums")
   end)
 end)
 
@@ -306,7 +308,7 @@ describe("a simplest form", function()
           for digit = 0, 9 do move(10 * state + digit) end
         end
       end }
-    assert.equal("N", game("start"):outcome { seconds = 20 })
+    assert.equal("N", game("start"):outcome())
     assert.is_true(game:stats().calls < 10)
   end)
 end)
@@ -316,7 +318,7 @@ describe("misère play", function()
     local kayles, heaps = grundy.heap(kayles_rule):misere(), { 5, 8 }
     for i = 3, 302 do heaps[i] = ({ 1, 2, 4 })[i % 3 + 1] end
     local position = kayles(table.unpack(heaps))
-    local move = position:best_move { seconds = 60 }
+    local move = position:best_move()
     assert.same({ "N", "P" }, { position:outcome(), move.to:outcome() })
     assert.is_true(kayles:stats().states < 100000)
   end)
@@ -328,8 +330,8 @@ describe("misère play", function()
     end
     local lasker, value = grundy.heap(rule):misere(), plain.solver()
     assert.equal(value { { rule, 2 }, { rule, 4 }, { rule, 6 } }, lasker(2, 4, 6):misere_grundy())
-    assert.equal("P", lasker(30, 40, 57):outcome { seconds = 60 })
-    assert.equal("P", (lasker(30) + games.nim(1 << 60, 1 << 60 | 30):misere()):outcome { seconds = 60 })
+    assert.equal("P", lasker(30, 40, 57):outcome())
+    assert.equal("P", (lasker(30) + games.nim(1 << 60, 1 << 60 | 30):misere()):outcome())
     assert.is_true(lasker:stats().states < 1000)
   end)
 

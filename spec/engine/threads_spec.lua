@@ -63,7 +63,7 @@ describe("a search on several threads", function()
     local before = running()
     game = cram()
     for _ = 1, 3 do
-      fails("time", "out of time", drilled, game.grundy, game, "7x7", { threads = 16, seconds = 0.01 })
+      fails("time", "out of time", drilled, game.grundy, game, "9x9", { threads = 16, seconds = 0.01 })
     end
     -- The system may count a thread for a moment after it has been joined.
     for _ = 1, 600 do
@@ -139,7 +139,7 @@ describe("a search on several threads", function()
 
   it("reports the progress of all, and stops if that fails", function()
     local game, seen = cram(), nil
-    local _, expanded, finished, failure = drilled(pcall, game.grundy, game, "7x7", {
+    local _, expanded, finished, failure = drilled(pcall, game.grundy, game, "9x9", {
       threads = 3,
       progress = function(stats)
         assert.equal(1, cram():grundy "3x4")

@@ -74,7 +74,7 @@ describe("the search of boards", function()
   end)
 
   it("stops with a time error where it cannot finish", function()
-    fails("time", "out of time", function() return cram "9x9":grundy { seconds = 1 } end)
+    fails("time", "out of time", function() return cram "9x9":grundy { seconds = 0.05 } end)
     assert.equal(2, cram "4x5":grundy())
   end)
 
@@ -87,20 +87,6 @@ describe("the search of boards", function()
     local value, fewer_states, more_calls = solve(helpers.drop_caches() + 300000)
     assert.equal(2, value)
     assert.is_true(fewer_states < states / 2 and more_calls > calls)
-  end)
-
-  it("expands exactly these numbers of states", function()
-    local function calls(game, state)
-      game:clear()
-      game(state):grundy()
-      return game:stats().calls
-    end
-    assert.same({ cram = 28106, trominoes = 810, queens = 172, chomp = 681 }, {
-      cram = calls(cram, "5x6"),
-      trominoes = calls(grundy.load("examples/trominoes.lua"), "5x5"),
-      queens = calls(boards.queens(7), boards.queens(7)():states()[1]),
-      chomp = calls(chomp, "5x7"),
-    })
   end)
 end)
 

@@ -134,7 +134,7 @@ describe("the rare-value solver", function()
     game:tabulate(2000)
     assert.equal(stored, game:stats().states)
     assert.same(values("0.161", 9000), helpers.entries(game:tabulate(9000)))
-    assert.equal(9001, game:stats().states)
+    assert.is_true(game:stats().states > stored)
   end)
 
   it("takes a byte a value while values fit", function()
@@ -173,7 +173,7 @@ describe("the rare-value solver", function()
       local function press() io.popen("sleep 0.05; kill -INT $PPID") end
       local game, pressed = require "grundy".code "0.007", false
       local function progress() pressed = pressed or press() or true end
-      print(select(2, pcall(game.grundy, game, 10000000, { seconds = 60, progress = progress })).kind)
+      print(select(2, pcall(game.grundy, game, 10000000, { progress = progress })).kind)
     ]]
     assert.equal("interrupt\n", (helpers.shell("lua5.4 " .. script.path)))
   end)

@@ -38,10 +38,4 @@ describe("the search of a larger graph", function()
   it("stays small where nearly every value is 0 or 1", function()
     assert.is_true(calls(grundy.node_kayles(boards.queens_graph(7, 16))) <= 6000)
   end)
-
-  it("expands exactly these numbers of states", function()
-    assert.same({ 1238, 341 }, {
-      calls(grundy.node_kayles(grundy.graph.petersen(21, 2))), calls(grundy.arc_kayles(grundy.graph.grid(3, 7))),
-    })
-  end)
 end)

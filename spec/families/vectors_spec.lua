@@ -1,3 +1,4 @@
+local core = require "grundy.core"
 local grundy = require "grundy"
 local heaps = require "spec.support.heaps"
 local helpers = require "spec.support.helpers"
@@ -91,11 +92,13 @@ describe("a vector game", function()
     assert.equal(3, grundy.vectors { rays = { { 1 << 40, 0 }, { 0, 1 << 40 } } }:grundy { 1 << 40, 1 << 41 })
   end)
 
-  it("refuses at once what cannot fit, and obeys `seconds`", function()
+  it("refuses at once what cannot fit, and can be stopped", function()
     local wythoff = grundy.games.wythoff
     helpers.fails("memory", "`memory`", wythoff.grundy, wythoff, { 1 << 60, 1 << 60 })
     helpers.fails("memory", "`memory`", wythoff.tabulate, wythoff, { 1e7, 1e7 })
-    helpers.fails("time", "seconds", wythoff.grundy, wythoff, { 4000, 4000 }, { seconds = 0.01 })
+    core.fail_poll(1000)
+    finally(function() core.fail_poll(0) end)
+    helpers.fails("time", "chosen poll", wythoff.grundy, wythoff, { 4000, 4000 })
     assert.equal(7, wythoff:grundy { 4, 4 })
     assert.equal(2, #wythoff { 1 << 60, 1 << 60 }:moves { most = 2 })
   end)

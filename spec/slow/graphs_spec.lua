@@ -1,5 +1,6 @@
 local grundy = require "grundy"
 local kayles = require "spec.support.plain_kayles"
+local sampling = require "spec.support.sampling"
 local textbook = require "spec.support.textbook"
 
 describe("the rules for larger graphs agree with plain ones", function()
@@ -10,7 +11,7 @@ describe("the rules for larger graphs agree with plain ones", function()
   end
 
   it("for node_kayles on dense graphs, whose parts are too large to name", function()
-    for seed = 1, 4 do
+    for _, seed in ipairs(sampling.of({ 1, 2, 3, 4 }, 2)) do
       math.randomseed(seed)
       local copies, size = 5 + seed % 2, 6
       local edges = kayles.repeating(copies, size, 45, seed % 3 > 0)

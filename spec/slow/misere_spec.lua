@@ -1,6 +1,5 @@
 local grundy = require "grundy"
 local plain = require "spec.support.plain_misere"
-local plain_quarto = require "spec.support.plain_quarto"
 local published = require "spec.support.published"
 
 describe("misère play, at length", function()
@@ -24,16 +23,6 @@ describe("misère play, at length", function()
         assert.equal(value(sum), game(table.unpack(states)):misere_grundy())
         assert.equal(value(sum), game(table.unpack(states)):genus().sequence[1])
       end
-    end
-  end)
-end)
-
-describe("quarto, at length", function()
-  it("agrees with plain minimax on 7 and 8 empty cells", function()
-    math.randomseed(12)
-    for round = 1, 80 do
-      local drawing = plain_quarto.random(round % 4 == 0 and 8 or 7)
-      assert.equal(plain_quarto.outcome(drawing), grundy.games.quarto:outcome(drawing), drawing)
     end
   end)
 end)

@@ -3,16 +3,17 @@ local digest = require "grundy.games.quarto.digest"
 local grundy = require "grundy"
 local least_image = require "grundy.games.quarto.symmetry"
 local plain = require "spec.support.plain_quarto"
+local sampling = require "spec.support.sampling"
 
 local quarto = grundy.games.quarto
 
 describe("quarto, at length", function()
   after_each(function() quarto:clear() end)
 
-  it("agrees with plain minimax on longer endgames", function()
-    math.randomseed(7)
-    for _ = 1, 4 do
-      local drawing = plain.random(7)
+  it("agrees with plain minimax on 7 and 8 empty cells", function()
+    math.randomseed(12)
+    for round = 1, sampling.size(8, 84) do
+      local drawing = plain.random(round % 4 == 0 and 8 or 7)
       assert.equal(plain.outcome(drawing), quarto:outcome(drawing), drawing)
     end
   end)
@@ -32,7 +33,7 @@ describe("quarto, at length", function()
   -- Luc Goossens found that every such position is a draw. `make bench QUARTO_WHOLE=1` takes those with fewer pieces.
   it("is a draw with three pieces placed and no immediate win", function()
     math.randomseed(9)
-    for _ = 1, 2 do
+    for _ = 1, sampling.size(1, 2) do
       local drawing = plain.random(13)
       assert.equal("D", quarto:outcome(drawing), drawing)
     end

@@ -71,13 +71,14 @@ function boards.check_rows(it, assert, wanted)
   end)
 end
 
--- "quick" or "slow" for the rows that are specs; nil for those that take far longer.
+-- "quick", "slow" or "long" for the rows that are specs; nil for those that take far longer.
 function boards.pace(game, a, b)
   if game == "cram" then
     if a % 2 == 0 and b % 2 == 0 or a <= 2 or a * b <= 36 then return "quick" end
-    return (a * b <= 45 or a == 3 and b <= 19) and "slow" or nil
+    if a * b <= 40 or a == 3 and b <= 15 then return "slow" end
+    return (a * b <= 45 or a == 3 and b <= 19) and "long" or nil
   end
-  if game == "node_kayles_queens" then return a <= 9 and "quick" or "slow" end
+  if game == "node_kayles_queens" then return a <= 9 and "quick" or a <= 12 and "slow" or "long" end
   if game == "subset_takeaway" then return a <= 5 and "quick" or a == 6 and "slow" or nil end
   if game == "node_kayles_grid" then return b <= 13 and "quick" or "slow" end
   return "quick"
