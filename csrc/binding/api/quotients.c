@@ -73,7 +73,7 @@ static int theorem(gr_call *call) {
 /* quotient_reach(handle): the last heap that is solved, the order there, and a lower bound for that
  * with the next heap; or nothing. It may be asked during a search. */
 static int reach(lua_State *L) {
-    const gr_quotient_store *store = gr_check_handle(L, 1)->cache.slots[GR_SLOT_QUOTIENT];
+    const gr_quotient_memory *store = gr_check_handle(L, 1)->cache.slots[GR_SLOT_QUOTIENT];
     size_t count = store ? store->of_heaps.heaps.count : 0;
     if (!count) return 0;
     lua_pushinteger(L, (lua_Integer)count - 1);
@@ -90,7 +90,7 @@ static int of_heaps(gr_call *call) {
     uint64_t last = (uint64_t)luaL_checkinteger(L, 2);
     call->task.total = last < INT64_MAX ? last : 0;
     gr_solve_heaps(&(gr_effort){&call->task, GR_NO_ALLOWANCE_LIMIT}, game, last);
-    const gr_heap_quotient *solved = &gr_quotient_store_of(game)->of_heaps;
+    const gr_heap_quotient *solved = &gr_quotient_memory_of(game)->of_heaps;
     size_t count = last < solved->heaps.count ? last + 1 : solved->heaps.count;
     gr_period found = gr_quotient_period(game, count);
     gr_element *renamed;
@@ -117,7 +117,7 @@ static int heaps_lose(gr_call *call) {
     gr_effort effort = effort_at(call, 3);
     gr_element product = gr_product_of_heaps(&effort, game, gr_read_heaps(call, 2));
     if (product == GR_NO_ELEMENT) return 0;
-    const gr_monoid *monoid = gr_quotient_store_of(game)->of_heaps.quotient.proved.monoid;
+    const gr_monoid *monoid = gr_quotient_memory_of(game)->of_heaps.quotient.proved.monoid;
     lua_pushboolean(call->L, monoid->is_losing[product]);
     return 1;
 }
@@ -133,7 +133,7 @@ static bool add_states(gr_sum_reader *reader, gr_quotient_builder *builder) {
 static int sum_loses(gr_call *call) {
     gr_sum_reader reader = gr_open_sum(call);
     gr_pool *pool = &call->handle->cache.pool;
-    gr_quotient *quotient = &gr_quotient_store_of(reader.games[0])->of_sums;
+    gr_quotient *quotient = &gr_quotient_memory_of(reader.games[0])->of_sums;
     gr_effort effort = effort_at(call, ALLOWANCE);
     bool may_grow = !gr_is_spent(&effort);
     if (quotient->proved.elements.count < gr_atom_count(&quotient->atoms))

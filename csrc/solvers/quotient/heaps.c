@@ -23,7 +23,7 @@ gr_element gr_heap_element(const gr_heap_quotient *solved, uint64_t heap) {
 gr_period gr_quotient_period(gr_worker *game, size_t count) {
     if (!gr_may_prove_quotient_period(game->rules)) return (gr_period){0};
     gr_task *task = game->task;
-    const gr_heap_quotient *solved = &gr_quotient_store_of(game)->of_heaps;
+    const gr_heap_quotient *solved = &gr_quotient_memory_of(game)->of_heaps;
     gr_element *elements = gr_alloc(task, &task->scratch, count, sizeof *elements);
     for (size_t heap = 0; heap < count; heap++) {
         gr_work(task, 10);
@@ -43,7 +43,7 @@ static bool is_time_to_try_period(size_t count) {
 bool gr_solve_heaps(gr_effort *effort, gr_worker *game, uint64_t last) {
     gr_task *task = game->task;
     gr_pool *pool = &game->cache->pool;
-    gr_heap_quotient *solved = &gr_quotient_store_of(game)->of_heaps;
+    gr_heap_quotient *solved = &gr_quotient_memory_of(game)->of_heaps;
     gr_quotient_builder builder = gr_build_quotient(effort, pool, &solved->quotient, true);
     const gr_pretence *proved = &solved->quotient.proved;
     for (uint64_t heap = solved->heaps.count; heap <= last && !solved->period.period; heap++) {
@@ -75,7 +75,7 @@ gr_element gr_product_of_heaps(gr_effort *effort, gr_worker *game, gr_heap_list 
         if (heaps.items[i] > largest) largest = heaps.items[i];
     gr_work(game->task, 20 * heaps.count);
     if (!gr_solve_heaps(effort, game, largest)) return GR_NO_ELEMENT;
-    return product_of(&gr_quotient_store_of(game)->of_heaps, 0, heaps);
+    return product_of(&gr_quotient_memory_of(game)->of_heaps, 0, heaps);
 }
 
 typedef struct {
@@ -97,7 +97,7 @@ void gr_walk_misere_wins(gr_worker *game, uint64_t heap, gr_heap_list others,
     gr_effort effort = {game->task, GR_NO_ALLOWANCE_LIMIT};
     gr_solve_heaps(&effort, game, heap);
     gr_element rest = gr_product_of_heaps(&effort, game, others);
-    const gr_heap_quotient *solved = &gr_quotient_store_of(game)->of_heaps;
+    const gr_heap_quotient *solved = &gr_quotient_memory_of(game)->of_heaps;
     filter wins = {
         {pass_on, solved->period.period, solved->period.preperiod}, visitor, solved, rest};
     gr_walk_heap_moves(game->task, code_of(game->rules), heap, &wins.visitor);

@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-gr_quotient_store *gr_quotient_store_of(gr_worker *game) {
+gr_quotient_memory *gr_quotient_memory_of(gr_worker *game) {
     gr_task *task = game->task;
-    gr_quotient_store *store = gr_cache_slot(task, game->cache, GR_SLOT_QUOTIENT, sizeof *store);
+    gr_quotient_memory *memory = gr_cache_slot(task, game->cache, GR_SLOT_QUOTIENT, sizeof *memory);
     /* Making the slot was itself an allocation, so no two get the same count. */
-    if (!store->identity) store->identity = task->scratch.budget->allocations;
-    return store;
+    if (!memory->identity) memory->identity = task->scratch.budget->allocations;
+    return memory;
 }
 
 void gr_free_quotient(gr_pool *pool, gr_quotient *quotient) {
@@ -70,7 +70,7 @@ gr_quotient_builder gr_build_quotient(gr_effort *effort, gr_pool *pool, gr_quoti
 }
 
 bool gr_quotient_add(gr_quotient_builder *builder, gr_worker *game, const uint64_t *state) {
-    uint64_t identity = gr_quotient_store_of(game)->identity;
+    uint64_t identity = gr_quotient_memory_of(game)->identity;
     return gr_find_atoms(&builder->walk, game, identity, state, &builder->sum);
 }
 

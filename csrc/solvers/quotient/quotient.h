@@ -36,7 +36,7 @@ typedef struct {
     uint64_t identity; /* no other cache of this Lua state has had it */
     gr_heap_quotient of_heaps;
     gr_quotient of_sums; /* for the misère questions about sums that begin with this game */
-} gr_quotient_store;
+} gr_quotient_memory;
 
 /* A quotient, as one task adds to it. */
 typedef struct {
@@ -46,7 +46,7 @@ typedef struct {
 } gr_quotient_builder;
 
 /* quotient.c */
-gr_quotient_store *gr_quotient_store_of(gr_worker *game);
+gr_quotient_memory *gr_quotient_memory_of(gr_worker *game);
 void gr_free_quotient(gr_pool *pool, gr_quotient *quotient);
 
 /* If the quotient may not grow, states that lie outside it cannot be added. */
