@@ -71,6 +71,11 @@ describe("a game's graph", function()
     helpers.fails("argument", 'one format, "dot"', function() return nim(1):render "svg" end)
   end)
 
+  it("obeys `memory`", function()
+    local options = { most = 100000, memory = helpers.drop_caches() + 200000 }
+    helpers.fails("memory", "too many positions", function() return nim(9, 12, 15):render("dot", options) end)
+  end)
+
   it("is drawn by Graphviz, with boards in rows", function()
     local file <close> = helpers.temporary(grundy.games.chomp("2x2", "1x2"):render "dot")
     local svg, status = helpers.shell("dot -Tsvg " .. file.path)

@@ -73,12 +73,12 @@ static int theorem(gr_call *call) {
 /* quotient_reach(handle): the last heap that is solved, the order there, and a lower bound for that
  * with the next heap; or nothing. It may be asked during a search. */
 static int reach(lua_State *L) {
-    const gr_quotient_memory *store = gr_check_handle(L, 1)->cache.slots[GR_SLOT_QUOTIENT];
-    size_t count = store ? store->of_heaps.heaps.count : 0;
+    const gr_quotient_memory *memory = gr_check_handle(L, 1)->cache.slots[GR_SLOT_QUOTIENT];
+    size_t count = memory ? memory->of_heaps.heaps.count : 0;
     if (!count) return 0;
     lua_pushinteger(L, (lua_Integer)count - 1);
-    lua_pushinteger(L, store->of_heaps.heaps.items[count - 1].order);
-    lua_pushinteger(L, (lua_Integer)store->of_heaps.quotient.least_order);
+    lua_pushinteger(L, memory->of_heaps.heaps.items[count - 1].order);
+    lua_pushinteger(L, (lua_Integer)memory->of_heaps.quotient.least_order);
     return 3;
 }
 
