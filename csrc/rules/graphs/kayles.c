@@ -1,23 +1,17 @@
 #include "rules/graphs/kayles.h"
 
 #include "rules/boards/board.h"
+#include "rules/graphs/name.h"
 
 typedef uint32_t vertex_set;
 
 typedef struct {
     size_t order;
-    vertex_set around[GR_KAYLES_VERTICES];
+    uint64_t around[GR_KAYLES_VERTICES];
 } small_graph;
 
 static vertex_set all_of(const small_graph *graph) {
     return (vertex_set)(((uint64_t)1 << graph->order) - 1);
-}
-
-/* Sets the bits of a key from `place` on. They are in the key, though they may span two words. */
-static inline void put_bits(uint64_t *key, size_t place, uint64_t bits) {
-    key[place / 64] |= bits << place % 64;
-    uint64_t rest = bits >> 1 >> (63 - place % 64);
-    if (rest) key[place / 64 + 1] |= rest;
 }
 
 static void unpack(const uint64_t *key, size_t words, small_graph *out) {
@@ -36,8 +30,8 @@ void gr_kayles_key(const gr_matrix *graph, uint64_t *key, size_t words) {
     size_t place = 0;
     gr_empty(key, words);
     for (size_t high = 0; high < graph->order; place += high++)
-        put_bits(key, place, *gr_row(graph, high) & ((1U << high) - 1));
-    put_bits(key, place, graph->order > 0);
+        gr_put_bits(key, place, *gr_row(graph, high) & ((1U << high) - 1));
+    gr_put_bits(key, place, graph->order > 0);
 }
 
 void gr_kayles_graph(gr_task *task, const uint64_t *key, size_t words, gr_matrix *out) {
@@ -48,51 +42,22 @@ void gr_kayles_graph(gr_task *task, const uint64_t *key, size_t words, gr_matrix
         *gr_row(out, vertex) = graph.around[vertex];
 }
 
-enum { COLOURING_ROUNDS = 2 };
-
-/* Orders a part's vertices by their degrees, and those of the vertices near them. Most isomorphic
- * parts then get the same key, in a tenth of the time that nauty takes to make all of them do so. A
- * miss only costs a search. Returns the number of vertices. */
-static size_t arrange(const small_graph *graph, vertex_set part, uint8_t *order) {
-    if (!(part & (part - 1))) return *order = (uint8_t)gr_lowest(part), 1;
-    uint32_t colours[2][GR_KAYLES_VERTICES];
-    for (vertex_set rest = part; rest; rest &= rest - 1)
-        colours[0][gr_lowest(rest)] = gr_count(graph->around[gr_lowest(rest)] & part) * 0x9e3779b9U;
-    for (size_t round = 0; round < COLOURING_ROUNDS; round++) {
-        const uint32_t *old = colours[round % 2];
-        for (vertex_set rest = part; rest; rest &= rest - 1) {
-            uint32_t sum = 0, vertex = gr_lowest(rest);
-            for (vertex_set near = graph->around[vertex] & part; near; near &= near - 1)
-                sum += old[gr_lowest(near)] ^ old[gr_lowest(near)] >> 15;
-            colours[1 - round % 2][vertex] = (sum + old[vertex]) * 0x85ebca6bU;
-        }
-    }
-    const uint32_t *colour = colours[COLOURING_ROUNDS % 2];
-    size_t count = 0;
-    for (vertex_set rest = part; rest; rest &= rest - 1) {
-        size_t place = count++, vertex = gr_lowest(rest);
-        for (; place && colour[order[place - 1]] > colour[vertex]; place--)
-            order[place] = order[place - 1];
-        order[place] = (uint8_t)vertex;
-    }
-    return count;
-}
-
+/* Most isomorphic parts get the same key. A miss only costs a search. */
 static void add_part(gr_worker *worker, const small_graph *graph, vertex_set part,
                      gr_options *out) {
     uint8_t order[GR_KAYLES_VERTICES], numbers[GR_KAYLES_VERTICES];
     uint64_t key[GR_KAYLES_WORDS] = {0};
-    size_t count = arrange(graph, part, order), place = 0;
+    size_t count = gr_arrange(graph->around, part, order), place = 0;
     vertex_set placed = 0;
     for (size_t high = 0; high < count; place += high++) {
         uint64_t bits = 0;
         for (vertex_set near = graph->around[order[high]] & placed; near; near &= near - 1)
             bits |= 1U << numbers[gr_lowest(near)];
-        put_bits(key, place, bits);
+        gr_put_bits(key, place, bits);
         numbers[order[high]] = (uint8_t)high;
         placed |= 1U << order[high];
     }
-    put_bits(key, place, 1);
+    gr_put_bits(key, place, 1);
     gr_add_part(worker->task, out, key, worker->rules->key_words);
     gr_work(worker->task, 30 * count);
 }

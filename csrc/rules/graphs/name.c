@@ -7,7 +7,7 @@
  *     such pairs are counted in order, and the gaps between the edges are written in that code. */
 #include "rules/graphs/name.h"
 
-enum { PARAMETER_BITS = 2, MOST_EDGES = 256, COLOURING_ROUNDS = 3 };
+enum { PARAMETER_BITS = 2, MOST_EDGES = 512, COLOURING_ROUNDS = 3 };
 
 typedef struct {
     uint8_t vertices[64], ends[MOST_EDGES + 64][2];
@@ -53,11 +53,18 @@ static unsigned colour(coloured_graph *graph) {
     return least % 64;
 }
 
-/* The bits are within the name, though they may span two words. */
-static inline void put_bits(uint64_t *name, size_t place, uint64_t bits) {
-    name[place / 64] |= bits << place % 64;
-    uint64_t rest = bits >> 1 >> (63 - place % 64);
-    if (rest) name[place / 64 + 1] |= rest;
+size_t gr_arrange(const uint64_t *around, uint64_t vertices, uint8_t *order) {
+    if (!(vertices & (vertices - 1))) return *order = (uint8_t)gr_lowest(vertices), 1;
+    coloured_graph graph;
+    list_edges(around, vertices, MOST_EDGES, &graph);
+    colour(&graph);
+    for (size_t i = 0; i < graph.order; i++) {
+        size_t place = i, vertex = graph.vertices[i];
+        for (; place && graph.colours[order[place - 1]] > graph.colours[vertex]; place--)
+            order[place] = order[place - 1];
+        order[place] = (uint8_t)vertex;
+    }
+    return graph.order;
 }
 
 bool gr_name_graph(const uint64_t *around, uint64_t vertices, uint64_t *name, size_t words) {
@@ -86,7 +93,7 @@ bool gr_name_graph(const uint64_t *around, uint64_t vertices, uint64_t *name, si
             pairs_written += gap + 1;
             end += (gap >> low_bits) + 1 + low_bits;
             if (end > room) return false;
-            put_bits(name, end - 1 - low_bits, (gap & ((1U << low_bits) - 1)) << 1 | 1);
+            gr_put_bits(name, end - 1 - low_bits, (gap & ((1U << low_bits) - 1)) << 1 | 1);
         }
         pairs += found - turn - 1;
 

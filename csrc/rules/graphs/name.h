@@ -15,5 +15,16 @@
  * name would not fit. */
 bool gr_name_graph(const uint64_t *around, uint64_t vertices, uint64_t *name, size_t words);
 
+/* Lists some vertices, from 1 to 32 of them, in an order that mostly depends on their structure
+ * alone. Returns how many there are. */
+size_t gr_arrange(const uint64_t *around, uint64_t vertices, uint8_t *order);
+
+/* Sets the bits of a key from `place` on. They are in the key, though they may span two words. */
+static inline void gr_put_bits(uint64_t *key, size_t place, uint64_t bits) {
+    key[place / 64] |= bits << place % 64;
+    uint64_t rest = bits >> 1 >> (63 - place % 64);
+    if (rest) key[place / 64 + 1] |= rest;
+}
+
 #pragma GCC visibility pop
 #endif
