@@ -92,6 +92,16 @@ describe("a store", function()
       assert.same({ 1, 1 }, { game:grundy(100), game:grundy(100, folder.options) })
     end)
 
+    it("sees a change once a state brings a string", function()
+      local game = grundy.game(function(state, move)
+        for k = 1, math.min(state[1], state[2] * 1) do move { state[1] - k, state[2] } end
+      end)
+      for _, most in ipairs { 2, "2" } do assert.equal(1, game:grundy({ 100, most }, { compile = "always" })) end
+      assert.equal(1, game:grundy { 100, 2 })
+      strings.__mul = function() return 5 end
+      assert.same({ 1, 4, 4 }, { game:grundy { 100, 2 }, game:grundy { 100, "2" }, game:grundy { 100, "2" } })
+    end)
+
     it("sees the metatable of numbers too", function()
       local game = grundy.heap(function(n, move) for k = 1, math.min(n, #n) do move(n - k) end end)
       local _ <close> = setmetatable({}, { __close = function() debug.setmetatable(0, nil) end })

@@ -80,8 +80,9 @@ static bool run_query(lua_State *L, gr_engine *engine, gr_scope *inner, const gr
     return has_finished && !doom.level;
 }
 
-bool gr_query_plainly(lua_State *L, gr_engine *engine, int arguments) {
+bool gr_query_plainly(lua_State *L, gr_engine *engine, int arguments, bool expects_no_string) {
     gr_scope inner = engine->scope;
+    inner.is_plain = true, inner.expects_no_string = expects_no_string;
     return run_query(L, engine, &inner, &engine->defaults, arguments, 1);
 }
 
@@ -149,6 +150,7 @@ static int run(lua_State *L) {
         lua_call(L, 1, 0);
     }
     gr_scope inner = engine->scope;
+    inner.is_plain = inner.expects_no_string = false;
 
     /* The outer progress function goes on reporting, unless this query brings another. */
     lua_getiuservalue(L, GR_ENGINE, GR_PROGRESS);

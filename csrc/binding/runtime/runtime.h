@@ -42,6 +42,8 @@ typedef struct {
     /* The number of its question; and when that began, the engine's `writes` and `vigils`. */
     uint64_t question, writes;
     int outer_vigils;
+    bool is_plain;          /* it has no callbacks, so no user's code runs in it but the rules */
+    bool expects_no_string; /* in its one state, and gives way to another query if there is one */
 } gr_scope;
 
 /* What a query asks for. */
@@ -99,7 +101,7 @@ typedef struct gr_engine {
     int vector_kernel;       /* 0 lets the heap solver choose */
     gr_limits defaults;
     bool has_plain_defaults; /* they are known, and have no `store` or `progress` */
-    uint64_t questions;
+    uint64_t questions, strings_encoded;
     int vigils;                /* in the list GR_VIGILS */
     uint64_t disturbances;     /* goes up whenever what rules read may have changed */
     uint64_t writes;           /* and this whenever a rule that can change it has run */
@@ -153,6 +155,7 @@ struct gr_handle {
     gr_vigil *vigil;                         /* or NULL, if the rules run no Lua of a user's */
     uint64_t generation;                     /* the vigil's, to which the cache belongs */
     void (*forget_rules)(gr_handle *handle); /* optional: what it keeps outside the cache */
+    bool has_met_string;                     /* in the state of a plain query */
     uint64_t trial_at;                       /* the cache's `calls` from which a trial is due */
 };
 
@@ -188,7 +191,7 @@ void gr_add_type(lua_State *L, const char *name, const luaL_Reg *methods);
 
 /* query.c. Calls the function below some arguments as a query with the default limits, which must
  * be plain. Its one result or its error takes their place. */
-bool gr_query_plainly(lua_State *L, gr_engine *engine, int arguments);
+bool gr_query_plainly(lua_State *L, gr_engine *engine, int arguments, bool expects_no_string);
 
 /* binding/script/vigil.c. For the idle handle at `index`, which has a vigil: the first looks
  * whether its rules have changed, and the second then drops its cache. */

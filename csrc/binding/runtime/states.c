@@ -131,6 +131,7 @@ static bool put_value(encoder *self, int index, int depth) {
     case LUA_TSTRING: {
         size_t length;
         const char *text = lua_tolstring(L, index, &length);
+        ((gr_call *)self->writer->task)->engine->strings_encoded++;
         gr_put_string(self->writer, text, length);
         return true;
     }

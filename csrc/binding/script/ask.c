@@ -15,11 +15,15 @@ static bool is_tried(gr_call *call) {
     return lua_rawget(L, -2) != LUA_TNIL;
 }
 
-/* ask(handle, state, outcome): the answer; or nothing, if that is no state or a trial is due. */
+/* ask(handle, state, outcome): the answer; or nothing, if that is no state, a trial is due, or it
+ * has a string that the query did not expect. */
 static int ask(gr_call *call) {
     uint64_t key;
     gr_handle *handle = gr_check_script(call);
+    uint64_t strings = call->engine->strings_encoded;
     if (!is_tried(call) || gr_script_key(handle, 2, &key)) return 0;
+    if (call->engine->scope.expects_no_string && call->engine->strings_encoded != strings)
+        return handle->has_met_string = true, 0;
     gr_normal *solver = gr_normal_new(&handle->worker, call->engine->scope.search);
     if (lua_toboolean(call->L, 3))
         lua_pushstring(call->L, gr_normal_has_value(solver, &key, 0) ? "P" : "N");
@@ -33,9 +37,10 @@ static int ask(gr_call *call) {
 static int ask_plainly(lua_State *L) {
     gr_engine *engine = gr_engine_of(L);
     if (engine->scope.level || !engine->has_plain_defaults) return 0;
+    const gr_handle *handle = lua_touserdata(L, 1);
     lua_pushvalue(L, lua_upvalueindex(2));
     lua_insert(L, 1);
-    if (gr_query_plainly(L, engine, lua_gettop(L) - 1)) return 1;
+    if (gr_query_plainly(L, engine, lua_gettop(L) - 1, handle && !handle->has_met_string)) return 1;
     gr_push_error_function(L, "recognise");
     lua_insert(L, -2);
     lua_call(L, 1, 1);

@@ -24,7 +24,8 @@ struct gr_vigil {
     uint64_t writes;                        /* the engine's count, when the watch was last true */
     bool is_checked;                        /* in that question, and no callback has run since */
     bool may_write, has_places, has_complained;
-    double seconds, since; /* spent on long checks, and the processor's time at the first */
+    size_t string_subjects; /* the watch's last, which matter only to states that have a string */
+    double seconds, since;  /* spent on long checks, and the processor's time at the first */
 };
 
 static gr_vigil *check_vigil(lua_State *L, int index) { return luaL_checkudata(L, index, VIGIL); }
@@ -44,7 +45,9 @@ static void take_watch(lua_State *L, gr_vigil *self, int index) {
 
 static void inspect(lua_State *L, gr_vigil *self, int index) {
     push_method(L, index, "inspect");
-    lua_call(L, 1, 3);
+    lua_call(L, 1, 4);
+    self->string_subjects = (size_t)lua_tointeger(L, -1);
+    lua_pop(L, 1);
     self->may_write = lua_toboolean(L, -1), self->has_places = lua_rawlen(L, -2);
     lua_pop(L, 1);
     lua_setiuservalue(L, index, PLACES);
@@ -77,7 +80,8 @@ static bool catch_up(lua_State *L, gr_vigil *self, int index, bool is_own_doing)
     int top = lua_gettop(L);
     double start = start_timing(self);
     lua_getiuservalue(L, index, WATCH);
-    bool has_changed = gr_find_change(L, top + 1);
+    bool has_changed = gr_has_changed(
+        L, top + 1, self->engine->scope.expects_no_string ? self->string_subjects : 0);
     self->generation += has_changed && !is_own_doing;
     if (has_changed && is_own_doing && gr_push_watch_anew(L, top + 1))
         take_watch(L, self, index);
@@ -117,7 +121,8 @@ static void check(lua_State *L, gr_vigil *self, int index) {
     else if (catch_up(L, self, index, false) && was_in_use && !self->may_write)
         push_mixing_error(L, index), lua_error(L);
     self->is_checked = true;
-    if (was_in_use || !engine->scope.level) return;
+    if (engine->scope.is_plain && !self->may_write) self->question = engine->scope.question;
+    if (is_in_use(self) || !engine->scope.level) return;
     lua_getiuservalue(L, GR_ENGINE, GR_VIGILS);
     lua_pushvalue(L, index);
     lua_rawseti(L, -2, engine->vigils + 1);
@@ -333,8 +338,9 @@ static int keep(lua_State *L) {
     return 0;
 }
 
-/* vigil(inspector). That has the methods `inspect`, which returns a watch, the places, and whether
- * the rules may write to anything but their own values; `mixing_error`; and `complain`. */
+/* vigil(inspector). That has the methods `inspect`, which returns a watch, the places, whether
+ * the rules may write to anything but their own values, and the `string_subjects`; `mixing_error`;
+ * and `complain`. */
 static int new_vigil(lua_State *L) {
     gr_vigil *self = lua_newuserdatauv(L, sizeof *self, INSPECTOR);
     *self = (gr_vigil){.engine = gr_engine_of(L)};

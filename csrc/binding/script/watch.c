@@ -20,11 +20,15 @@ typedef struct {
  * that are not numbers, booleans or nil. */
 enum { SUBJECTS = 1, KEPT };
 
+typedef struct {
+    unsigned char kind, upvalue;
+} subject;
+
 struct gr_watch {
     const gr_engine *engine;
     size_t subjects, count;
-    unsigned char *kinds; /* after `seen` */
-    sighting seen[];      /* the values of each subject in turn */
+    subject *kinds;  /* after `seen` */
+    sighting seen[]; /* the values of each subject in turn */
 };
 
 typedef struct {
@@ -72,6 +76,19 @@ GR_SPECIALISED bool see(sweep *self, pass pass, int index, int type) {
     return true;
 }
 
+/* The same for a value whose type is not known. An address tells an object from all else. */
+GR_SPECIALISED bool see_any(sweep *self, pass pass, int index) {
+    if (pass == COMPARING && self->count < self->watch->count) {
+        const sighting *before = &self->watch->seen[self->count];
+        if (before->type == INTEGER)
+            return self->count++, lua_isinteger(self->L, index) &&
+                                      (uint64_t)lua_tointeger(self->L, index) == before->bits;
+        if (is_kept(before->type) && (uintptr_t)lua_topointer(self->L, index) == before->bits)
+            return self->count++, true;
+    }
+    return see(self, pass, index, lua_type(self->L, index));
+}
+
 static int look_up(lua_State *L) { return lua_gettable(L, 1), 1; }
 
 GR_SPECIALISED bool see_metatable(sweep *self, pass pass, int index) {
@@ -81,14 +98,15 @@ GR_SPECIALISED bool see_metatable(sweep *self, pass pass, int index) {
 enum { PRIMITIVE_TYPES = 5 };
 
 /* Leaves some values on the stack. */
-GR_SPECIALISED bool see_subject(sweep *self, pass pass, watched kind, lua_Integer place) {
+GR_SPECIALISED bool see_subject(sweep *self, pass pass, subject of, lua_Integer place) {
     lua_State *L = self->L;
+    watched kind = of.kind;
     lua_rawgeti(L, self->subjects, place + 2);
-    if (kind < METATABLE) lua_rawgeti(L, self->subjects, place + 3);
+    if (kind == FIELD || kind == LOOKUP) lua_rawgeti(L, self->subjects, place + 3);
     switch (kind) {
     case UPVALUE:
-        lua_getupvalue(L, -2, (int)lua_tointeger(L, -1));
-        return see(self, pass, -1, lua_type(L, -1));
+        lua_getupvalue(L, -1, of.upvalue);
+        return see_any(self, pass, -1);
     case FIELD:
         return see(self, pass, -1, lua_rawget(L, -2));
     case LOOKUP:
@@ -99,8 +117,7 @@ GR_SPECIALISED bool see_subject(sweep *self, pass pass, watched kind, lua_Intege
         return see_metatable(self, pass, -1);
     case CONTENTS:
         for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
-            if (!see(self, pass, -2, lua_type(L, -2)) || !see(self, pass, -1, lua_type(L, -1)))
-                return false;
+            if (!see_any(self, pass, -2) || !see_any(self, pass, -1)) return false;
         return see(self, pass, -1, LUA_TNIL); /* which no key is, so it marks the end */
     default:                                  /* the holder is a string */
         return see_metatable(self, pass, -1) && (lua_pushnil(L), see_metatable(self, pass, -1)) &&
@@ -110,33 +127,45 @@ GR_SPECIALISED bool see_subject(sweep *self, pass pass, watched kind, lua_Intege
     }
 }
 
+static subject read_subject(const sweep *self, lua_Integer place) {
+    lua_rawgeti(self->L, self->subjects, place + 1);
+    lua_rawgeti(self->L, self->subjects, place + 3);
+    subject read = {(unsigned char)lua_tointeger(self->L, -2), 0};
+    if (read.kind == UPVALUE) read.upvalue = (unsigned char)lua_tointeger(self->L, -1);
+    return lua_pop(self->L, 2), read;
+}
+
+/* What subjects leave on the stack is taken off after so many. */
+enum { SUBJECTS_PER_POP = 8, ROOM = SUBJECTS_PER_POP * 2 * PRIMITIVE_TYPES + LUA_MINSTACK };
+
 /* The number of the first subject that has changed, from 1; or 0. */
 GR_SPECIALISED size_t go_round(sweep *self, pass pass, size_t subjects) {
     lua_State *L = self->L;
     int top = lua_gettop(L);
-    for (size_t i = 0; i < subjects; i++) {
-        if (pass != COMPARING) lua_rawgeti(L, self->subjects, 3 * (lua_Integer)i + 1);
-        watched kind = pass == COMPARING ? self->watch->kinds[i] : (watched)lua_tointeger(L, -1);
-        if (pass == RECORDING) self->watch->kinds[i] = (unsigned char)kind;
-        bool is_same = see_subject(self, pass, kind, 3 * (lua_Integer)i);
-        lua_settop(L, top);
-        if (!is_same && pass == COMPARING) return i + 1;
+    size_t changed = 0;
+    for (size_t i = 0; i < subjects && !changed; i++) {
+        lua_Integer place = 3 * (lua_Integer)i;
+        subject next = pass == COMPARING ? self->watch->kinds[i] : read_subject(self, place);
+        if (pass == RECORDING) self->watch->kinds[i] = next;
+        if (!see_subject(self, pass, next, place) && pass == COMPARING) changed = i + 1;
+        if (i % SUBJECTS_PER_POP == SUBJECTS_PER_POP - 1) lua_settop(L, top);
     }
-    return 0;
+    lua_settop(L, top);
+    return changed;
 }
 
 /* Replaces the list of subjects, on top of the stack, by a watch over them. */
 static gr_watch *make_watch(lua_State *L, const gr_engine *engine) {
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    luaL_checkstack(L, ROOM, NULL);
     int list = lua_gettop(L);
     size_t subjects = lua_rawlen(L, list) / 3;
     sweep counting = {.L = L, .subjects = list};
     go_round(&counting, COUNTING, subjects);
-    gr_watch *watch =
-        lua_newuserdatauv(L, sizeof *watch + counting.count * sizeof(sighting) + subjects, KEPT);
+    gr_watch *watch = lua_newuserdatauv(
+        L, sizeof *watch + counting.count * sizeof(sighting) + subjects * sizeof(subject), KEPT);
     memset(watch->seen, 0, counting.count * sizeof(sighting));
     watch->engine = engine, watch->subjects = subjects, watch->count = counting.count;
-    watch->kinds = (unsigned char *)(watch->seen + watch->count);
+    watch->kinds = (subject *)(watch->seen + watch->count);
     luaL_setmetatable(L, WATCH);
     lua_newtable(L);
     go_round(&(sweep){L, list, list + 2, watch, 0, 0}, RECORDING, subjects);
@@ -152,18 +181,24 @@ double gr_watch_seconds(const gr_watch *watch) {
     return 12e-9 * (double)(watch->subjects + watch->count);
 }
 
-bool gr_find_change(lua_State *L, int index) {
-    luaL_checkstack(L, 2 * PRIMITIVE_TYPES + 2, NULL);
+static bool find_change(lua_State *L, int index, size_t spared) {
+    luaL_checkstack(L, ROOM, NULL);
     gr_watch *watch = lua_touserdata(L, index);
     lua_getiuservalue(L, index, SUBJECTS);
     int list = lua_gettop(L);
-    lua_Integer changed =
-        (lua_Integer)go_round(&(sweep){L, list, 0, watch, 0, 0}, COMPARING, watch->subjects);
+    lua_Integer changed = (lua_Integer)go_round(&(sweep){L, list, 0, watch, 0, 0}, COMPARING,
+                                                watch->subjects - spared);
     if (!changed) return lua_pop(L, 1), false;
     lua_rawgeti(L, list, 3 * changed - 1);
     lua_rawgeti(L, list, 3 * changed);
     lua_remove(L, list);
     return true;
+}
+
+bool gr_find_change(lua_State *L, int index) { return find_change(L, index, 0); }
+
+bool gr_has_changed(lua_State *L, int index, size_t spared) {
+    return find_change(L, index, spared) && (lua_pop(L, 2), true);
 }
 
 static size_t next_object(const gr_watch *watch, size_t at) {
@@ -225,7 +260,7 @@ static void undo_subject(sweep *self, watched kind) {
 
 void gr_undo_changes(lua_State *L, int index) {
     int top = lua_gettop(L);
-    luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
+    luaL_checkstack(L, ROOM, NULL);
     lua_getiuservalue(L, index, SUBJECTS);
     lua_getiuservalue(L, index, KEPT);
     sweep self = {L, top + 1, top + 2, lua_touserdata(L, index), 0, 0};
@@ -236,13 +271,13 @@ void gr_undo_changes(lua_State *L, int index) {
             continue;
         }
         self.count = first;
-        bool is_opened = self.watch->kinds[i] < LOOKUP && lua_type(L, -1) == LUA_TUSERDATA &&
+        bool is_opened = self.watch->kinds[i].kind < LOOKUP && lua_type(L, -1) == LUA_TUSERDATA &&
                          self.watch->seen[first].type == LUA_TNIL;
         self.count += is_opened;
         if (is_opened) continue;
         lua_rawgeti(L, self.subjects, 3 * (lua_Integer)i + 2);
         lua_rawgeti(L, self.subjects, 3 * (lua_Integer)i + 3);
-        undo_subject(&self, self.watch->kinds[i]);
+        undo_subject(&self, self.watch->kinds[i].kind);
     }
     lua_settop(L, top);
 }

@@ -15,6 +15,9 @@ double gr_watch_seconds(const gr_watch *watch); /* about what a check takes */
 /* Whether anything that the watch covers has changed. If so, pushes what holds it, and its key. */
 bool gr_find_change(lua_State *L, int index);
 
+/* The same, but for so many of the last subjects. It pushes nothing. */
+bool gr_has_changed(lua_State *L, int index, size_t spared);
+
 /* Pushes a watch over the same subjects as they are now. False if they lead to other tables or
  * functions than before, which it does not cover. */
 bool gr_push_watch_anew(lua_State *L, int index);

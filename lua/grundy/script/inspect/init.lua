@@ -39,11 +39,12 @@ end
 ---@return grundy.Watch
 ---@return any[] places
 ---@return boolean may_write
+---@return integer? string_subjects
 function Inspector:inspect()
   local survey = Survey.for_watch(self.roots, self.heaps)
   self.purity, self.is_opaque, self.may_write = survey.purity, survey.is_opaque, survey.may_write
   self.traverses, self.has_constants, self._largest = survey.traverses, survey.has_constants, survey:largest_table()
-  return core.watch(survey.subjects), survey.traversal_places, not survey.changes_nothing
+  return core.watch(survey.subjects), survey.traversal_places, not survey.changes_nothing, survey.string_subjects
 end
 
 ---@return grundy.Error

@@ -45,6 +45,7 @@ local SEES_ADDRESSES = { pairs = true, next = true, tostring = true }
 ---@field places table<table|function, integer>
 ---@field functions table<integer, grundy.Reached> by the same places
 ---@field subjects any[] for `core.watch`
+---@field string_subjects? integer so many of the last matter only if the functions are given a string
 ---@field bytes integer about what a copy takes
 ---@field reason? grundy.Reason
 ---@field obstacle? grundy.Reason the same, unless it is only that they could notice `primitives`
@@ -389,10 +390,10 @@ end
 ---@param self grundy.Survey
 ---@param owner function
 local function visit_primitives(self, owner)
-  local meets_strings, is_complete
+  local makes_strings, meets_strings, is_complete
   repeat
-    meets_strings = not self._heaps or self._has_strings or primitives.may_make_strings(self)
-    is_complete = true
+    makes_strings = self._has_strings or primitives.may_make_strings(self)
+    meets_strings, is_complete = makes_strings or not self._heaps, true
     for name, value in pairs(primitives.noticed(self, meets_strings)) do
       if self.primitives[name] == nil then
         self.primitives[name], is_complete = value, false
@@ -404,6 +405,7 @@ local function visit_primitives(self, owner)
   local origin, metatable = { owner = owner, path = { name = "string", line = 0 } }, debug.getmetatable("")
   watch(self, origin, PRIMITIVES, "", true)
   if not (meets_strings and metatable) then return end
+  local before = #self.subjects
   watch(self, origin, CONTENTS, metatable, true)
   local methods = rawget(metatable, "__index")
   for _, reached in pairs(type(methods) == "table" and self.functions or {}) do
@@ -411,6 +413,7 @@ local function visit_primitives(self, owner)
       if rawget(methods, name) ~= nil then watch(self, origin, FIELD, methods, name) end
     end
   end
+  self.string_subjects = not makes_strings and (#self.subjects - before) // 3 or nil
 end
 
 ---@param self grundy.Survey
