@@ -38,6 +38,7 @@ describe("a change to what a rule reads", function()
     ["a constant that is replaced"] = { "local t", "t[1]", "t = grundy.constant { m }" },
     ["another game"] = { INNER, "inner:grundy(59)", "most = m" },
     ["a game in a table"] = { INNER .. " local all = { inner }", "all[1](59):grundy()", "most = m" },
+    ["a field of a game"] = { "local t = { grundy.heap(print) }", "t[1].most", "t[1].most = m" },
     ["a position"] = { INNER .. " local p = inner(59)", "p:grundy()", "most = m" },
     ["a subtraction set"] = { "local most local set = grundy.subtraction { when = function(k) return k <= most end }",
       "set:grundy(59)", "most = m" },
@@ -173,6 +174,17 @@ describe("what is no change", function()
       assert.equal(calls, game:stats().calls)
     end
     assert.is_true(core.drill(false) > 0)
+  end)
+end)
+
+describe("a query whose `memory` is less than the cache", function()
+  it("leaves the cache if it fails", function()
+    local game = grundy.heap(function(n, move) for k = 1, math.min(n, 3) do move(n - k) end end)
+    helpers.drop_caches()
+    game:grundy(300000)
+    local stats = game:stats()
+    fails("memory", "", game.grundy, game, 1 << 40, { memory = stats.bytes // 2 })
+    assert.equal(stats.states, game:stats().states)
   end)
 end)
 

@@ -83,10 +83,34 @@ static int attempt(lua_State *L, gr_call *call, gr_handle *handle, int count, si
     return status;
 }
 
+/* Tries again on an empty cache, and brings the old one back if that fails too. One that is over
+ * `memory` by itself was there before a query set that lower, and does not count meanwhile. */
+static int attempt_afresh(lua_State *L, gr_call *call, gr_handle *handle, int count) {
+    gr_cache proved = handle->cache;
+    gr_budget *budget = proved.pool.budget;
+    size_t uncounted = proved.pool.bytes > budget->limit ? proved.pool.bytes : 0;
+    handle->cache = (gr_cache){.pool.budget = budget};
+    budget->used -= uncounted;
+    lua_settop(L, count);
+    int status = attempt(L, call, handle, count, 1);
+    budget->used += uncounted;
+    if (status == LUA_OK) return gr_cache_drop(&proved), status;
+    gr_cache_drop(&handle->cache);
+    handle->cache = proved;
+    return status;
+}
+
+static int attempt_with_room(lua_State *L, gr_call *call, gr_handle *handle, int count) {
+    if (handle->cache.pool.bytes > call->engine->budget.limit)
+        return attempt_afresh(L, call, handle, count);
+    lua_settop(L, count);
+    gr_cache_drop(&handle->cache);
+    return attempt(L, call, handle, count, 1);
+}
+
 /* Threads take memory, and lead a search to states that one would never reach, so the failure of a
  * task that had helpers may be their doing. What they proved can change a search's course too, so a
- * cycle or a rule's error stands only once it has been met without that, which is set aside
- * meanwhile. */
+ * cycle or a rule's error stands only once it has been met without that. */
 static int try_alone(lua_State *L, gr_call *call, int count, int status) {
     gr_engine *engine = call->engine;
     gr_handle *handle = call->handle;
@@ -95,19 +119,9 @@ static int try_alone(lua_State *L, gr_call *call, int count, int status) {
     lua_settop(L, count);
     status = attempt(L, call, handle, count, 1);
     if (status == LUA_OK || !handle || gr_is_doomed(engine)) return status;
-    lua_settop(L, count);
-    gr_cache proved = handle->cache;
-    handle->cache = (gr_cache){.pool.budget = proved.pool.budget};
-    status = attempt(L, call, handle, count, 1);
-    bool needs_room = status != LUA_OK && call->lacked_memory && gr_pardon(L, engine);
-    if (status == LUA_OK || needs_room)
-        gr_cache_drop(&proved);
-    else
-        gr_cache_drop(&handle->cache), handle->cache = proved;
-    if (!needs_room) return status;
-    lua_settop(L, count);
-    gr_cache_drop(&handle->cache);
-    return attempt(L, call, handle, count, 1);
+    status = attempt_afresh(L, call, handle, count);
+    if (status == LUA_OK || !call->lacked_memory || !gr_pardon(L, engine)) return status;
+    return attempt_with_room(L, call, handle, count);
 }
 
 static int run_task(lua_State *L) {
@@ -126,11 +140,8 @@ static int run_task(lua_State *L) {
      * no room for this one, they go now, and it gets a second try. */
     if (status != LUA_OK && call.lacked_memory && !call.is_hopeless && cache &&
         inherited > (inherited + gr_available(&engine->budget)) / 4 &&
-        cache->pool.bytes <= inherited + inherited / 4 && gr_pardon(L, engine)) {
-        lua_settop(L, count);
-        gr_cache_drop(cache);
-        status = attempt(L, &call, handle, count, 1);
-    }
+        cache->pool.bytes <= inherited + inherited / 4 && gr_pardon(L, engine))
+        status = attempt_with_room(L, &call, handle, count);
     if (status != LUA_OK) return lua_error(L);
     report_memory(L, engine);
     return lua_gettop(L) - count;

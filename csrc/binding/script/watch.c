@@ -208,10 +208,19 @@ static size_t next_object(const gr_watch *watch, size_t at) {
     return at;
 }
 
-bool gr_push_watch_anew(lua_State *L, int index) {
+static bool differ_in_numbers_alone(const gr_watch *old, const gr_watch *new) {
+    for (size_t i = 0; i < old->count && old->count == new->count; i++) {
+        sighting a = old->seen[i], b = new->seen[i];
+        if (a.type != b.type || (is_kept(a.type) && a.bits != b.bits)) return false;
+    }
+    return old->count == new->count;
+}
+
+bool gr_push_watch_anew(lua_State *L, int index, bool is_strict) {
     const gr_watch *old = lua_touserdata(L, index);
     lua_getiuservalue(L, index, SUBJECTS);
     const gr_watch *new = make_watch(L, old->engine);
+    if (is_strict) return differ_in_numbers_alone(old, new);
     for (size_t i = 0, j = 0;; i++, j++) {
         i = next_object(old, i), j = next_object(new, j);
         if (i == old->count || j == new->count) return i == old->count && j == new->count;

@@ -19,8 +19,9 @@ bool gr_find_change(lua_State *L, int index);
 bool gr_has_changed(lua_State *L, int index, size_t spared);
 
 /* Pushes a watch over the same subjects as they are now. False if they lead to other tables or
- * functions than before, which it does not cover. */
-bool gr_push_watch_anew(lua_State *L, int index);
+ * functions than before, which it does not cover; or with `is_strict`, if anything but the value
+ * of a number or boolean has changed. */
+bool gr_push_watch_anew(lua_State *L, int index, bool is_strict);
 
 /* Gives all that the watch covers the values that it saw. But a variable that was nil keeps a
  * userdata, such as a file, which is not to be opened twice. */

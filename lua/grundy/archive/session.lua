@@ -280,6 +280,10 @@ function Session:end_search()
   local search = self._search
   if not search then return end
   collect(self, search)
+  for _, subject in ipairs(search.subjects) do
+    local trial = subject.rules.backend.trial
+    if trial and trial.failed then self:account(subject.identity.row).batches = {} end
+  end
   if search.reading then core.report_to(assert(search.subjects[1].handle), nil) end
   self._search = nil
 end

@@ -59,8 +59,6 @@ function natives.sources.position(position)
   return games
 end
 
-function natives.sources.move(move) return { rawget(move, "to") } end
-
 --- The name of the convention under which the position is played.
 ---@param position grundy.Position
 ---@return string

@@ -121,10 +121,11 @@ local function find_fault(self, state, calls)
 
   calls = calls - for_purity
   root.met = true
+  local before = self.purse.calls
   local is_whole, near = explore(0.4), nil
   if not (is_whole or plain.fault) and self.has_hints then near = within(self, calls * 0.1, fault_near, self, state) end
   if not is_whole and root.integer and (sample.heaps or near) then
-    within(self, calls * 0.5, count_up, self, root.integer)
+    within(self, calls - (before - self.purse.calls), count_up, self, root.integer)
   elseif not (is_whole or plain.fault) then
     explore(0.5, is_first_by_chance)
   end

@@ -143,7 +143,7 @@ end
 
 function ANSWERS.split(graph, node)
   local parts, states, count = graph.rules:call("split", node.code), {}, 0
-  for _ in next, type(parts) == "table" and parts or {} do count = count + 1 end
+  for _ in pairs(type(parts) == "table" and parts or {}) do count = count + 1 end
   if type(parts) ~= "table" or #parts ~= count then
     graph.rules:reject("split", node.code, "`split` must return a list of parts, not " .. text.brief(parts))
   end

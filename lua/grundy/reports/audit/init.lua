@@ -116,6 +116,7 @@ local function wrong_answer(rules, node, measure)
   local question = type(plain) == "string" and "outcome" or "value"
   local finished, answer = pcall(conventions[rules.convention][question], { { rules = rules, code = node.code } })
   if not finished then
+    if errors.is_error(answer) and answer.kind == "rule" then return answer.message end
     if not errors.is_error(answer) or answer.kind ~= "cycle" then error(answer, 0) end
     return ("`split` or `canonical` leads the solver in a circle from %s: %s")
       :format(shown(node), answer.message:match(": (.*);"))

@@ -43,6 +43,7 @@ end
 function Inspector:inspect()
   local survey = Survey.for_watch(self.roots, self.heaps)
   self.purity, self.is_opaque, self.may_write = survey.purity, survey.is_opaque, survey.may_write
+  if survey:largest_table() ~= self._largest then self.complaint = nil end
   self.traverses, self.has_constants, self._largest = survey.traverses, survey.has_constants, survey:largest_table()
   return core.watch(survey.subjects), survey.traversal_places, not survey.changes_nothing, survey.string_subjects
 end

@@ -273,6 +273,12 @@ local function reach(self, origin, value)
   self._others[value] = value ~= REQUIRE or nil
   local inside = { owner = origin.owner, path = origin.path, is_direct = false }
   for _, source in ipairs(sources_of(origin, value)) do reach(self, inside, source) end
+  if kind ~= "table" or not own_kind then return end
+  -- Users may give a game fields of their own, and change those of a move.
+  watch(self, inside, CONTENTS, value, true)
+  for key, field_value in next, value do
+    if not (type(key) == "string" and key:find("^_")) then reach(self, inside, field_value) end
+  end
 end
 
 ---@param self grundy.Survey
