@@ -39,9 +39,11 @@ typedef struct {
     /* Queries are numbered from the outermost, and 0 is none. Each limit belongs to the outermost
      * query that has it. */
     unsigned level, time_owner, memory_owner, depth_owner, progress_owner;
-    /* The number of its question; and when that began, the engine's `writes` and `vigils`. */
+    /* The number of its question; and when that began, the engine's `writes`, `vigils` and
+     * `rule_depth`. */
     uint64_t question, writes;
     int outer_vigils;
+    unsigned rule_depth;
     bool is_plain;          /* it has no callbacks, so no user's code runs in it but the rules */
     bool expects_no_string; /* in its one state, and gives way to another query if there is one */
 } gr_scope;
@@ -98,19 +100,19 @@ typedef struct gr_engine {
     bool is_drilled;         /* see gr_task */
     gr_help help;            /* that all tasks have had */
     double seconds_in_rules; /* that scripts have run in Lua */
-    int vector_kernel;       /* 0 lets the heap solver choose */
     gr_limits defaults;
-    bool has_plain_defaults; /* they are known, and have no `store` or `progress` */
-    uint64_t questions, strings_encoded;
-    int vigils;                /* in the list GR_VIGILS */
-    uint64_t disturbances;     /* goes up whenever what rules read may have changed */
-    uint64_t writes;           /* and this whenever a rule that can change it has run */
     lua_CFunction pairs, next; /* Lua's own */
-    bool is_in_rule;           /* a user's rule is running, and not a `progress` inside it */
-    bool has_mixed;            /* `progress` has failed a query by changing its game */
-    bool is_attempting;
+    uint64_t questions, strings_encoded;
+    uint64_t disturbances; /* goes up whenever what rules read may have changed */
+    uint64_t writes;       /* and this whenever a rule that can change it has run */
+    int64_t attempt_fuel;  /* in instructions */
+    int vector_kernel;     /* 0 lets the heap solver choose */
+    int vigils;            /* in the list GR_VIGILS */
     unsigned rule_depth;
-    int64_t attempt_fuel; /* in instructions */
+    bool has_plain_defaults; /* they are known, and have no `store` or `progress` */
+    bool is_in_rule;         /* a user's rule is running, and not a `progress` inside it */
+    bool has_mixed;          /* `progress` has failed a query by changing its game */
+    bool is_attempting;
     bool has_keeper;
     double next_keeping; /* when it is to be called */
     /* Lent to one task at a time, so that a small query needs no allocator. */
@@ -212,6 +214,7 @@ int gr_call_vigilantly(lua_State *L);
 static inline void gr_begin_question(gr_engine *engine, gr_scope *scope) {
     scope->question = ++engine->questions;
     scope->writes = engine->writes, scope->outer_vigils = engine->vigils;
+    scope->rule_depth = engine->rule_depth;
 }
 
 bool gr_end_question(lua_State *L, gr_engine *engine); /* false if it has pushed an error */

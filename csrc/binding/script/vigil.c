@@ -177,7 +177,7 @@ int gr_call_vigilantly(lua_State *L) {
         gr_vigil *self = lua_touserdata(L, -1);
         if (self->is_checked && (self->may_write || self->writes != engine->writes))
             catch_up(L, self, list + 1, self->may_write);
-        self->generation_before = self->generation;
+        self->generation_before = self->generation, self->was_checked = self->is_checked;
     }
     lua_pushvalue(L, 1), lua_pushvalue(L, 2);
     lua_call(L, 1, 0);
@@ -185,7 +185,7 @@ int gr_call_vigilantly(lua_State *L) {
     for (int i = 1; i <= engine->vigils; i++, lua_pop(L, 1)) {
         lua_rawgeti(L, list, i);
         gr_vigil *self = lua_touserdata(L, -1);
-        if (self->is_checked) catch_up(L, self, list + 1, false);
+        if (self->was_checked) catch_up(L, self, list + 1, false), self->is_checked = true;
         if (self->generation != self->generation_before)
             return push_mixing_error(L, list + 1), engine->has_mixed = true, lua_error(L);
     }
@@ -229,8 +229,13 @@ static int new_vigil(lua_State *L) {
     return 1;
 }
 
-/* before_callback(): for before a user's function that is not a rule. */
-static int before_callback(lua_State *L) { return settle_question(L, gr_engine_of(L), false), 0; }
+/* before_callback(): for before a user's function that is not a rule, unless a rule calls for it.
+ */
+static int before_callback(lua_State *L) {
+    gr_engine *engine = gr_engine_of(L);
+    if (engine->rule_depth == engine->scope.rule_depth) settle_question(L, engine, false);
+    return 0;
+}
 
 /* next_question(): the same, for a function that may rightly change what rules read. */
 static int next_question(lua_State *L) {

@@ -13,10 +13,11 @@ enum { GR_VIGIL_WATCH = 1, GR_VIGIL_PLACES, GR_VIGIL_INSPECTOR };
 struct gr_vigil {
     gr_engine *engine;
     const gr_watch *watch;                  /* NULL until it is first checked */
-    uint64_t generation, generation_before; /* the last call of `progress` */
+    uint64_t generation, generation_before; /* now, and before the last call of `progress` */
     uint64_t question;                      /* the last that used it */
     uint64_t writes;                        /* the engine's count, when the watch was last true */
     bool is_checked;                        /* in that question, and no callback has run since */
+    bool was_checked;                       /* before the last call of `progress` */
     bool may_write, has_places, has_complained;
     size_t string_subjects; /* the watch's last, which matter only to states that have a string */
     double seconds, since;  /* spent on long checks, and the processor's time at the first */

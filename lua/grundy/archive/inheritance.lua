@@ -44,6 +44,7 @@ function inheritance.is_sound(file, subject)
   if has_facts then loading.facts(file, found, backend.script, backend.state_version) end
   for _, plain in ipairs(backend:plain_answers(subject.state)) do
     local stored = file:answer(inherited.game, spelling.of(plain.state), plain.question)
+    ---@type boolean, any
     local finished, fact = true, nil
     if has_facts then finished, fact = pcall(core.recall_value, backend.script, plain.state) end
     if not finished and not (errors.is_error(fact) and fact.kind == "rule") then error(fact, 0) end

@@ -94,6 +94,7 @@ function Backend:try(state, has_searched)
   if purity == "likely" and not has_searched or is_in_trial then return end
   self.script:check_idle()
   if not self.trial or self.trial.generation ~= generation then self.trial = Trial.new(self, generation) end
+  local _ <close> = limits.is_keeping and limits.pause_keeping()
   self.trial:cover(state)
 end
 

@@ -1,4 +1,6 @@
 --- Plain values and numbers as text for people.
+local natives = require "grundy.support.natives"
+
 local text = {}
 
 local KEYWORDS = {}
@@ -46,6 +48,7 @@ end
 local function literal(value, inside, allowance)
   if type(value) == "string" then return (("%q"):format(value):gsub("\\\n", "\\n")) end
   if math.type(value) == "integer" then return ("%q"):format(value) end
+  value = natives.data_of(value) or value
   local metatable = debug.getmetatable(value)
   if type(value) ~= "table" or metatable and metatable.__tostring then return tostring(value) end
   if inside[value] or allowance.tables == 0 then return "{...}" end

@@ -7,10 +7,11 @@ local text = require "grundy.support.text"
 --- A rule that tosses a coin for one state may well agree with itself once. So a few states are asked about often.
 local ROUNDS, FEW_STATES, ROUNDS_FOR_FEW = 2, 8, 24
 
---- The same string for the same states in any order.
+--- The same key for the same states in any order.
 ---@param sum grundy.Sum
----@return string
+---@return string|integer
 local function key_of(sum)
+  if #sum == 1 then return sum[1].id end
   local ids = {}
   for i, node in ipairs(sum) do ids[i] = node.id end
   table.sort(ids)
@@ -22,9 +23,9 @@ end
 ---@return grundy.Sum? # one that only `a` has
 local function lacking(a, b)
   local is_in_b = {}
-  for _, option in ipairs(b) do is_in_b[option.id or key_of(option)] = true end
+  for _, option in ipairs(b) do is_in_b[key_of(option)] = true end
   for _, option in ipairs(a) do
-    if not is_in_b[option.id or key_of(option)] then return option end
+    if not is_in_b[key_of(option)] then return option end
   end
 end
 

@@ -80,7 +80,8 @@ function Sample:node(state)
   local purse, node = self.purse, self.index[key]
   purse.calls = purse.calls - 1 / STATES_A_CALL - (math.type(key) and 0 or #key / BYTES_A_CALL)
   if not node then
-    node = { id = #self.all + 1, code = math.type(key) and core.encode(key) or key, integer = math.type(key) and key }
+    local integer = math.type(key) and key
+    node = { id = #self.all + 1, code = integer and core.encode(key) or key, integer = integer } --[[@as any]]
     node[1], self.index[key], self.all[node.id] = node, node, node
   end
   return node
@@ -139,9 +140,10 @@ end
 
 --- What a hint makes of a state, which is the state itself if there is no such hint.
 ---@param name "split"|"canonical"
----@param node grundy.SampleNode
+---@param node grundy.SampleNode|grundy.Node
 ---@return grundy.Sum?
 function Sample:image(name, node)
+  ---@cast node grundy.SampleNode
   if not self.definition[name] then return node end
   node[name] = node[name] or not node.is_broken and self:call(name, node) or nil
   return node[name]
@@ -199,7 +201,9 @@ end
 local function open_parts(node, precedes)
   local parts = {}
   for _, option in ipairs(node.moves) do
-    for _, part in ipairs(option) do parts[#parts + 1] = not part.is_closed and part or nil end
+    for _, part in ipairs(option --[[@as grundy.SampleNode[] ]]) do
+      parts[#parts + 1] = not part.is_closed and part or nil
+    end
   end
   table.sort(parts, function(a, b) return precedes(b, a) end)
   return parts

@@ -119,7 +119,7 @@ return function(set)
   if set.nth or set.when then
     local kind, rule = set.nth and "nth" or "when", set.nth or set.when
     local inspector = Inspector.new({ rule }, true)
-    local next_amount = (set.nth and by_index or by_test)(rule, inspector)
+    local next_amount = (set.nth and by_index or by_test)(rule --[[@as function]], inspector)
     local handle = core.heap_set(inspector and function(...) return inspector.vigil:call(next_amount, ...) end
       or next_amount, false)
     if inspector then inspector.vigil:keep(handle) end

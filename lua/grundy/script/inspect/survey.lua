@@ -403,7 +403,8 @@ local function visit_primitives(self, owner)
     for name, value in pairs(primitives.noticed(self, meets_strings)) do
       if self.primitives[name] == nil then
         self.primitives[name], is_complete = value, false
-        reach(self, { owner = owner, path = { name = name:gsub("`", ""), line = 0 }, is_direct = true }, value)
+        local path = { name = name:gsub("`", ""), line = 0 } --[[@as grundy.Path]]
+        reach(self, { owner = owner, path = path, is_direct = true }, value)
       end
     end
     visit_all(self)
