@@ -13,7 +13,7 @@ local fingerprint = lazy "grundy.archive.fingerprint"
 ---@field plain? grundy.GameRow that of the `id` alone, which has the samples
 ---@field afresh? grundy.GameRow where they go if what `plain` has is found wrong, for a user's script
 ---@field inherited? grundy.GameRow `plain`, in a session that may use what that has
----@field tested? table<string, integer> by the path of a store: how often that has been tested
+---@field tested? table<string, integer> how often what each store has, or all its facts, have been tested
 ---@field unloads? integer how often this session has dropped facts that it loaded only for a test
 ---@field watch? grundy.Watch of rules that are known by a fingerprint
 ---@field generation? integer of rules with an `id`

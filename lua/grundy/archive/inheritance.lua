@@ -35,11 +35,12 @@ end
 --- Whether the store agrees with plain search on the small states that can follow one.
 ---@param file grundy.StoreFile
 ---@param subject grundy.Subject
+---@param is_to_search? boolean so all the facts will be loaded anyway
 ---@return boolean
-function inheritance.is_sound(file, subject)
+function inheritance.is_sound(file, subject, is_to_search)
   local found, backend = subject.identity, subject.rules.backend
   local inherited = assert(found.inherited)
-  local has_facts = subject.rules.convention == "normal" and inheritance.has_few_facts(file, subject)
+  local has_facts = subject.rules.convention == "normal" and (is_to_search or inheritance.has_few_facts(file, subject))
   local was_empty = backend.script:stats() == 0
   if has_facts then loading.facts(file, found, backend.script, backend.state_version) end
   for _, plain in ipairs(backend:plain_answers(subject.state)) do
@@ -51,7 +52,7 @@ function inheritance.is_sound(file, subject)
     if finished and fact and tostring(fact) ~= plain.answer then return false end
     if not answers.both(plain.question, stored, plain.answer) then return false end
   end
-  if has_facts and was_empty then inheritance.unload(subject) end
+  if has_facts and was_empty and not is_to_search then inheritance.unload(subject) end
   return true
 end
 

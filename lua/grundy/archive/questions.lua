@@ -82,8 +82,9 @@ local function ask(parts, question, search, is_enough)
   -- An inherited answer follows at once from the facts that were kept with it, unless a wrong hint gave it.
   if is_known and not inheritance.has_few_facts(session.file, subjects[1]) then return known --[[@as string]] end
   local was_empty = is_known and assert(subjects[1].handle):stats() == 0
-  local answer = session:search(subjects, search)
+  local inherited, answer = found.inherited, session:search(subjects, search)
   if was_empty then inheritance.unload(subjects[1]) end
+  if inherited ~= found.inherited then known = nil end
   if found.inherited and not answers.both(question, known, answer) then
     session:disinherit(subjects[1])
     known, answer = nil, session:search(subjects, search)
@@ -225,15 +226,22 @@ end
 ---@return integer?, integer?, integer?, integer?, boolean?
 function questions.period(rules, outcomes, last, find)
   local question = ("period of %s up to %d"):format(outcomes and "outcomes" or "values", last)
-  local session, _, answer = about_game(rules, question)
-  if not answer then
-    local _ <close> = limits.pause_keeping()
-    local subjects = about_state(session, rules, last)
+  local session, pause = session_alone()
+  local _ <close> = pause
+  local subjects = about_state(session, rules, last)
+  local subject = subjects[1]
+  local function search()
     local found = session:search(subjects, find)
-    answer = not found and "none" or ("%s %d %d %d %d")
+    return not found and "none" or ("%s %d %d %d %d")
       :format(found.proved and "proved" or "observed", found.preperiod, found.period, found.saltus, found.checked)
-    session:note(subjects[1].identity.row, "", question, nil, answer)
   end
+  local known = session:recall(subject.identity.row, "", question)
+  local answer = known and not inheritance.has_few_facts(session.file, subject) and known or search()
+  if subject.identity.inherited and known and known ~= answer then
+    session:disinherit(subject)
+    answer = search()
+  end
+  if answer ~= known then session:note(subject.identity.row, "", question, nil, answer) end
   local numbers = answers.numbers(answer)
   return numbers[1], numbers[2], numbers[3], numbers[4], answer:find("^proved") ~= nil
 end

@@ -296,6 +296,10 @@ local function prepare(self, search)
     self._wants_samples[subject.identity] = false
   end
   local subject = search.subjects[1]
+  local found, key = subject.identity, "facts of " .. self.file.database.path
+  if found.inherited and subject.handle and not found.tested[key] then
+    found.tested[key] = inheritance.is_sound(self.file, subject, true) and 1 or self:disinherit(subject)
+  end
   local game, handle, backend = subject.identity.row, subject.handle, subject.rules.backend
   if handle and handle == backend.sequence then
     loading.heaps(self.file, game, handle, subject.state, self:heaps_held(game))

@@ -403,7 +403,7 @@ local function visit_primitives(self, owner)
     for name, value in pairs(primitives.noticed(self, meets_strings)) do
       if self.primitives[name] == nil then
         self.primitives[name], is_complete = value, false
-        local path = { name = name:gsub("`", ""), line = 0 } --[[@as grundy.Path]]
+        local path = { name = name:gsub("`", ""), line = 0 } --[[@as any]]
         reach(self, { owner = owner, path = path, is_direct = true }, value)
       end
     end
@@ -440,6 +440,7 @@ local function conclude(self, owner)
   local is_doubtful = self.is_opaque or self.may_write
   self.may_write = self.may_write or self._has_tables and self._writes_tables or false
   self.changes_nothing = self._is_understood and not self.obstacle and not self.may_write
+  if not self.changes_nothing then self.string_subjects = nil end -- Taking in their writes would hide a change there.
   self.is_cuttable = self.changes_nothing and not self.reason
   self.purity = is_doubtful and "doubtful" or (self.may_write or sees_addresses) and "likely" or "sure"
   -- Code that cannot be seen, such as that which `load` makes, finds them among the globals.
