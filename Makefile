@@ -20,7 +20,7 @@ LINK_MODULE := $(if $(filter Darwin,$(SYSTEM)),-bundle -undefined dynamic_lookup
 READLINE_SOURCE := csrc/binding/os/readline.c
 SQLITE_SOURCE := csrc/binding/os/sqlite.c
 # It builds alone, and the binding includes it.
-CHECKER_SOURCE := csrc/checker/checker.c
+CHECKER_SOURCE := csrc/certificates/checker/checker.c
 SOURCES := $(filter-out $(READLINE_SOURCE) $(SQLITE_SOURCE) $(CHECKER_SOURCE),$(sort $(shell find csrc -name '*.c')))
 HEADERS := $(sort $(shell find csrc -name '*.h'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)

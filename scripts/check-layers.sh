@@ -7,13 +7,13 @@ forbid() {
         status=1
     fi
 }
-forbid base 'state|rules|script|solvers|archive|binding|checker'
-forbid state 'rules|script|solvers|archive|binding|checker'
-forbid rules 'script|solvers|archive|binding|checker'
-forbid script 'solvers|archive|binding|checker'
-forbid solvers 'archive|binding|checker'
-forbid archive 'binding|checker'
-forbid checker 'base|state|rules|script|solvers|archive|binding'
+above='state|rules|script|solvers|archive|certificates|binding'
+for layer in base state rules script solvers archive certificates; do
+    forbid $layer "$above"
+    above=${above#*|}
+done
+forbid certificates 'certificates/checker'
+forbid certificates/checker 'base|state|rules|script|solvers|archive|certificates|binding'
 
 # LuaRocks cannot be given -fvisibility=hidden, so each header hides what it declares.
 for header in $(grep -rL --include='*.h' '^#pragma GCC visibility push(hidden)$' csrc); do

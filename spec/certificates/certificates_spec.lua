@@ -222,7 +222,7 @@ describe("the certificates of version 1", function()
 
   it("of boards verify with a checker that is built alone", function()
     local folder <close> = command.folder()
-    folder.write("checker.c", command.read "csrc/checker/checker.c")
+    folder.write("checker.c", command.read "csrc/certificates/checker/checker.c")
     local checker = helpers.quote(folder.path .. "/checker")
     assert.same({ "", 0 }, { helpers.shell(("cc -std=c11 %s.c -o %s"):format(checker, checker)) })
     for _, name in ipairs { "tiling", "staircase", "node_kayles", "arc_kayles", "poset", "placement" } do

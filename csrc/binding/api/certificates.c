@@ -3,12 +3,12 @@
 #include <setjmp.h>
 #include <string.h>
 
-#include "archive/certificates/prover.h"
 #include "binding/runtime/runtime.h"
+#include "certificates/prover.h"
 
 /* The checker is one file that builds alone, so it has no header. */
 #define CHECKER_IS_EMBEDDED
-#include "checker/checker.c" // NOLINT(bugprone-suspicious-include)
+#include "certificates/checker/checker.c" // NOLINT(bugprone-suspicious-include)
 
 enum { FILE_ARGUMENT = 2, BOARD_ARGUMENT = 3 };
 

@@ -5,7 +5,7 @@ local limits = require "grundy.support.limits"
 local options = require "grundy.command.options"
 local outputs = require "grundy.command.outputs"
 local terminal = require "grundy.command.terminal"
-local verify = require "grundy.reports.certificates.verify"
+local verify = require "grundy.certificates.verify"
 
 ---@type grundy.Subcommand
 return {

@@ -10,7 +10,7 @@ local Table = require "grundy.objects.table"
 local text = require "grundy.support.text"
 
 local audit = lazy "grundy.reports.audit"
-local certify = lazy "grundy.reports.certificates.certify"
+local certify = lazy "grundy.certificates.certify"
 local claims = lazy "grundy.reports.claims"
 local destination = lazy "grundy.archive.destination"
 local dot = lazy "grundy.reports.dot"
@@ -20,7 +20,7 @@ local identify = lazy "grundy.reports.identify"
 local output = lazy "grundy.support.output"
 local preview = lazy "grundy.reports.formats.preview"
 local quotient = lazy "grundy.reports.quotient"
-local verify = lazy "grundy.reports.certificates.verify"
+local verify = lazy "grundy.certificates.verify"
 
 local reports = {}
 

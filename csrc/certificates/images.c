@@ -1,5 +1,5 @@
 /* The lemmas that rest on a symmetry. */
-#include "archive/certificates/proof.h"
+#include "certificates/proof.h"
 
 static bool is_mirror(const prover *self, const uint16_t *map, const uint64_t *set) {
     const gr_board *board = self->board;

@@ -1,6 +1,6 @@
 /* Two cells are *rivals* if a move needs one and takes the other. A symmetry keeps rivals, so the
  * candidates come from a plain backtracking search, which maps one cell after another. */
-#include "archive/certificates/automorphisms.h"
+#include "certificates/automorphisms.h"
 
 #include <string.h>
 

@@ -7,7 +7,7 @@
 #ifndef GRUNDY_CERTIFICATES_MOTIONS_H
 #define GRUNDY_CERTIFICATES_MOTIONS_H
 
-#include "archive/certificates/board.h"
+#include "certificates/board.h"
 
 #pragma GCC visibility push(hidden)
 

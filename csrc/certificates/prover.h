@@ -2,7 +2,7 @@
 #ifndef GRUNDY_CERTIFICATES_PROVER_H
 #define GRUNDY_CERTIFICATES_PROVER_H
 
-#include "archive/certificates/board.h"
+#include "certificates/board.h"
 #include "solvers/normal/normal.h"
 
 #pragma GCC visibility push(hidden)

@@ -1,8 +1,8 @@
-#include "archive/certificates/motions.h"
+#include "certificates/motions.h"
 
 #include <string.h>
 
-#include "archive/certificates/automorphisms.h"
+#include "certificates/automorphisms.h"
 
 /* Where turns are many, a small set is not worth trying them on. */
 enum { LONGEST_STRIDE = 64, MANY_TURNS = 512 };

@@ -1,11 +1,11 @@
 /* To prove that a set has the value v, each option needs either a proved value of its own or a
  * *reply* that restores v. Goals wait on a stack. A step that meets unproved sets pushes them, and
  * is then taken again. */
-#include "archive/certificates/prover.h"
+#include "certificates/prover.h"
 
 #include <math.h>
 
-#include "archive/certificates/proof.h"
+#include "certificates/proof.h"
 
 static void push_goal(prover *self, const uint64_t *set, size_t words) {
     GR_PUSH(self->task, &self->task->scratch, self->goals, (goal){.first = self->legal.count});

@@ -1,5 +1,5 @@
 --- Writes the proofs of tilings, graphs, posets, placement games and staircases. Here a state becomes
---- cells and moves, and csrc/archive/certificates does the rest.
+--- cells and moves, and csrc/certificates does the rest.
 local cells = require "grundy.families.boards.cells"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"

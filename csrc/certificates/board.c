@@ -1,4 +1,4 @@
-#include "archive/certificates/board.h"
+#include "certificates/board.h"
 
 #include <stdlib.h>
 #include <string.h>

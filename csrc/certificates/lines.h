@@ -2,7 +2,7 @@
 #ifndef GRUNDY_CERTIFICATES_LINES_H
 #define GRUNDY_CERTIFICATES_LINES_H
 
-#include "archive/certificates/motions.h"
+#include "certificates/motions.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -3,8 +3,8 @@
 #ifndef GRUNDY_CERTIFICATES_PROOF_H
 #define GRUNDY_CERTIFICATES_PROOF_H
 
-#include "archive/certificates/lines.h"
-#include "archive/certificates/prover.h"
+#include "certificates/lines.h"
+#include "certificates/prover.h"
 
 #pragma GCC visibility push(hidden)
 

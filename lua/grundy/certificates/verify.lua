@@ -1,19 +1,19 @@
 --- `grundy.verify`: hands a certificate to the checker for its kind of game.
-local boards = require "grundy.reports.certificates.boards"
-local checker = require "grundy.reports.certificates.checker"
+local boards = require "grundy.certificates.boards"
+local checker = require "grundy.certificates.checker"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local Backend = require "grundy.engine.backend"
 local Game = require "grundy.objects.game"
-local heaps = require "grundy.reports.certificates.checker.heaps"
+local heaps = require "grundy.certificates.checker.heaps"
 local limits = require "grundy.support.limits"
-local Lines = require "grundy.reports.certificates.checker.lines"
+local Lines = require "grundy.certificates.checker.lines"
 local natives = require "grundy.support.natives"
-local script_rules = require "grundy.reports.certificates.script_rules"
-local statement = require "grundy.reports.certificates.statement"
-local states = require "grundy.reports.certificates.checker.states"
+local script_rules = require "grundy.certificates.script_rules"
+local statement = require "grundy.certificates.statement"
+local states = require "grundy.certificates.checker.states"
 local text = require "grundy.support.text"
-local verdict = require "grundy.reports.certificates.verdict"
+local verdict = require "grundy.certificates.verdict"
 
 local verify = {}
 

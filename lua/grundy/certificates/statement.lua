@@ -2,7 +2,7 @@
 --- writing its rules again, so what is written here for a game must never change.
 local core = require "grundy.core"
 local sets = require "grundy.families.boards.sets"
-local states = require "grundy.reports.certificates.checker.states"
+local states = require "grundy.certificates.checker.states"
 
 local statement = {}
 

@@ -1,5 +1,5 @@
 --- `p:certify`: solves a position, and writes the certificate.
-local boards = require "grundy.reports.certificates.boards"
+local boards = require "grundy.certificates.boards"
 local core = require "grundy.core"
 local destination = require "grundy.archive.destination"
 local errors = require "grundy.support.errors"
@@ -7,8 +7,8 @@ local limits = require "grundy.support.limits"
 local normal = require "grundy.engine.conventions.normal"
 local output = require "grundy.support.output"
 local Position = require "grundy.objects.position"
-local prove_script = require "grundy.reports.certificates.scripts"
-local statement = require "grundy.reports.certificates.statement"
+local prove_script = require "grundy.certificates.scripts"
+local statement = require "grundy.certificates.statement"
 local text = require "grundy.support.text"
 
 ---@class grundy.CertifyOptions: grundy.Options

@@ -1,6 +1,6 @@
 --- Puts into words a statement that has been verified. It goes by the rules that the checker has read: a
 --- certificate cannot give its game a name that would be believed.
-local states = require "grundy.reports.certificates.checker.states"
+local states = require "grundy.certificates.checker.states"
 local text = require "grundy.support.text"
 
 local verdict = {}

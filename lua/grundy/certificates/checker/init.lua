@@ -1,8 +1,8 @@
 --- Checks a certificate about a script, a code, a subtraction set or vectors. This folder is plain Lua,
 --- and uses nothing else of grundy: the interpreter runs the rules, and no search or compiler does.
 --- docs/certificates.md has the format.
-local heaps = require "grundy.reports.certificates.checker.heaps"
-local states = require "grundy.reports.certificates.checker.states"
+local heaps = require "grundy.certificates.checker.heaps"
+local states = require "grundy.certificates.checker.states"
 
 local checker = {}
 

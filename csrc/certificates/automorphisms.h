@@ -2,7 +2,7 @@
 #ifndef GRUNDY_CERTIFICATES_AUTOMORPHISMS_H
 #define GRUNDY_CERTIFICATES_AUTOMORPHISMS_H
 
-#include "archive/certificates/motions.h"
+#include "certificates/motions.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -6,7 +6,7 @@
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local normal = require "grundy.engine.conventions.normal"
-local states = require "grundy.reports.certificates.checker.states"
+local states = require "grundy.certificates.checker.states"
 
 --- A move of a state to some value.
 ---@class grundy.Reply

@@ -1,4 +1,4 @@
-#include "archive/certificates/lines.h"
+#include "certificates/lines.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
  * asked first only what it remembers, and has to search again only if that is not enough. */
 #include <math.h>
 
-#include "archive/certificates/proof.h"
+#include "certificates/proof.h"
 
 /* About how much a proof of a set would add: the more cells a part has, the steeper. */
 GR_SPECIALISED double novelty_of(prover *self, const uint64_t *set, move_list moves, size_t words) {
