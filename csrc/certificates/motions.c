@@ -2,12 +2,12 @@
 
 #include <string.h>
 
-#include "certificates/automorphisms.h"
+#include "rules/graphs/canonical.h"
 
 /* Where turns are many, a small set is not worth trying them on. */
-enum { LONGEST_STRIDE = 64, MANY_TURNS = 512 };
+enum { LONGEST_STRIDE = 64, MANY_TURNS = 512, MOST_CELLS_IN_TURNS = 1 << 21 };
 
-void gr_add_turn(gr_task *task, gr_motions *motions, const uint16_t *turn) {
+static void add_turn(gr_task *task, gr_motions *motions, const uint16_t *turn) {
     size_t cells = motions->board->cells;
     GR_RESERVE(task, &task->scratch, motions->turns, cells + 1);
     memcpy(motions->turns.items + motions->turns.count, turn, cells * sizeof *turn);
@@ -30,7 +30,7 @@ static void find_turns_of_tiling(gr_task *task, gr_motions *motions) {
                              : (uint16_t)((way & 1 ? height - 1 - row : row) * width +
                                           (way & 2 ? width - 1 - column : column));
         }
-        gr_add_turn(task, motions, turn);
+        add_turn(task, motions, turn);
     }
 }
 
@@ -46,17 +46,54 @@ static void find_stride(gr_task *task, gr_motions *motions) {
     }
 }
 
+/* Two cells are *rivals* if a move needs one and takes the other. */
+static void find_rivals(gr_task *task, const gr_board *board, gr_matrix *rivals) {
+    size_t words = board->words;
+    uint16_t list[GR_MOST_CELLS];
+    gr_edgeless(task, rivals, board->cells);
+    for (size_t move = 0; move < board->move_count; move++) {
+        size_t count = gr_list(gr_move_needs(board, move, words), words, list);
+        gr_work(task, 5 * count * words);
+        while (count--)
+            for (size_t i = 0; i < words; i++)
+                gr_row(rivals, list[count])[i] |= gr_move_takes(board, move, words)[i];
+    }
+    for (size_t cell = 0; cell < board->cells; cell++) {
+        gr_work(task, 2 * board->cells);
+        gr_remove(gr_row(rivals, cell), cell);
+        for (size_t n = gr_list(gr_row(rivals, cell), words, list); n--;)
+            gr_add(gr_row(rivals, list[n]), cell);
+    }
+}
+
+/* Every symmetry keeps rivals. If there are many it finds only some, which makes a proof longer and
+ * no less sound. */
+static void find_automorphisms(gr_task *task, gr_motions *motions) {
+    const gr_board *board = motions->board;
+    gr_matrix rivals = {0};
+    find_rivals(task, board, &rivals);
+    gr_group group = gr_automorphisms(task, &(gr_labeller){0}, &rivals);
+    /* A torus has about this many. Far more come from twins, and are little use in part. */
+    size_t cells = board->cells, count = cells * cells / 4 + 2 * cells;
+    if (count * cells > MOST_CELLS_IN_TURNS) count = MOST_CELLS_IN_TURNS / cells;
+    uint16_t *maps = gr_list_group(task, &task->scratch, group, cells, &count);
+    for (size_t n = 1; n < count; n++)
+        if (gr_is_board_symmetry(task, board, maps + n * cells))
+            add_turn(task, motions, maps + n * cells);
+    gr_free(&task->scratch, maps);
+}
+
 void gr_find_motions(gr_task *task, const gr_board *board, bool is_wanted, gr_motions *out) {
     *out = (gr_motions){.board = board};
     uint16_t identity[GR_MOST_CELLS];
     for (size_t cell = 0; cell < board->cells; cell++) identity[cell] = (uint16_t)cell;
-    gr_add_turn(task, out, identity);
+    add_turn(task, out, identity);
     if (!is_wanted || !board->cells) return;
     if (board->width) {
         find_turns_of_tiling(task, out);
     } else {
         find_stride(task, out);
-        gr_add_automorphisms(task, out);
+        find_automorphisms(task, out);
     }
 }
 

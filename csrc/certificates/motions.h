@@ -27,8 +27,6 @@ typedef struct {
 /* Without `is_wanted` there is just the motion that does nothing. */
 void gr_find_motions(gr_task *task, const gr_board *board, bool is_wanted, gr_motions *out);
 
-void gr_add_turn(gr_task *task, gr_motions *motions, const uint16_t *turn);
-
 /* Finds the motion to the least image of a set that is not empty. */
 gr_motion gr_least_motion(gr_task *task, const gr_motions *motions, const uint64_t *set,
                           uint64_t *least);

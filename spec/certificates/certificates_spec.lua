@@ -101,6 +101,15 @@ describe("a proof", function()
     has("Grundy value " .. tree():grundy(), verdict_of(tree(), VALUE))
   end)
 
+  it("finds the symmetries of a graph however its vertices are numbered", function()
+    local edges = {}
+    local function cube(n) return n * n * n % 101 end
+    for step = 1, 100 do edges[step] = { cube(step), cube(step % 100 + 1) } end
+    local proof = certificates.of(grundy.node_kayles(edges)())
+    assert.same({ 1, 0 }, { count("mirror", proof), count("value", proof) })
+    assert.is_true((certificates.verify(proof)))
+  end)
+
   it("covers boards of several words, and staircases of any outline", function()
     local path = grundy.arc_kayles(grundy.graph.path(130))
     has("Grundy value " .. games.dawsons_kayles:grundy(130), verdict_of(path(), VALUE))

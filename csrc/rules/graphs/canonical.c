@@ -11,6 +11,7 @@
 
 #include "base/store.h"
 #include "rules/graphs/graph6.h"
+#include "state/interner.h"
 
 _Static_assert(HAVE_TLS, "nauty must be built for threads: configure it with --enable-tls");
 _Static_assert(sizeof(setword) == sizeof(uint64_t), "nauty must be built with 64-bit words");
@@ -19,8 +20,9 @@ _Static_assert(sizeof(setword) == sizeof(uint64_t), "nauty must be built with 64
  * component alone, since nauty takes about k^2 steps for k that are alike. */
 enum { LEAST_TO_MERGE = 12 };
 
-/* A search for a group gives up after about so many nanoseconds. */
-enum { GROUP_WORK = 10000000 };
+/* A search for a group gives up after about so many nanoseconds, or on a large graph after so many
+ * nodes. */
+enum { GROUP_WORK = 10000000, GROUP_NODES = 100 };
 
 /* Why a search was left in the middle. */
 enum { SPOILT = 1, GIVEN_UP, OUT_OF_MEMORY };
@@ -46,7 +48,8 @@ static void at_node(graph *adjacency, int *labels, int *cells, int level, int ce
     search *running = current;
     size_t work = 20 * (size_t)order * (size_t)words;
     running->spent += work;
-    if (running->group && running->spent > GROUP_WORK) longjmp(running->restart, GIVEN_UP);
+    if (running->group && running->spent > GROUP_WORK && running->spent > GROUP_NODES * work)
+        longjmp(running->restart, GIVEN_UP);
     if (running->spent < running->quiet) return;
     gr_work(running->task, work);
     if (current != running) longjmp(running->restart, SPOILT);
@@ -198,6 +201,25 @@ gr_group gr_automorphisms(gr_task *task, gr_labeller *work, const gr_matrix *fro
     GR_RESERVE(task, &task->scratch, work->vertices, from->order * from->order);
     label(task, work, from, NULL, &group);
     return group;
+}
+
+uint16_t *gr_list_group(gr_task *task, gr_pool *pool, gr_group group, size_t order, size_t *count) {
+    gr_interner listed = {0};
+    uint16_t product[GR_MAX_VERTICES];
+    size_t bytes = order * sizeof *product;
+    for (size_t vertex = 0; vertex < order; vertex++) product[vertex] = (uint16_t)vertex;
+    gr_intern(task, pool, &listed, product, bytes);
+    for (size_t known = 0; known < listed.ends.count; known++)
+        for (size_t i = 0; i < group.count && listed.ends.count < *count; i++) {
+            const uint16_t *factor = gr_interned(&listed, (uint32_t)known, &bytes);
+            for (size_t vertex = 0; vertex < order; vertex++)
+                product[vertex] = group.generators[i * order + factor[vertex]];
+            gr_work(task, 50 + 2 * order);
+            gr_intern(task, pool, &listed, product, bytes);
+        }
+    *count = listed.ends.count;
+    gr_free(pool, listed.ends.items), gr_free(pool, listed.slots);
+    return (uint16_t *)listed.bytes.items;
 }
 
 static int by_hash(const void *a, const void *b) {

@@ -39,5 +39,9 @@ typedef struct {
 /* The graph has a vertex. */
 gr_group gr_automorphisms(gr_task *task, gr_labeller *work, const gr_matrix *from);
 
+/* Lists up to `count` members of a group, as its generators are listed, and sets their number. The
+ * identity is the first, and shorter products of generators come before longer ones. */
+uint16_t *gr_list_group(gr_task *task, gr_pool *pool, gr_group group, size_t order, size_t *count);
+
 #pragma GCC visibility pop
 #endif

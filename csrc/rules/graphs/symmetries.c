@@ -1,7 +1,5 @@
 #include "rules/graphs/symmetries.h"
 
-#include <string.h>
-
 #include "base/store.h"
 
 /* Each listed automorphism is tried on each part that is searched. */
@@ -22,39 +20,14 @@ static bool is_shift(gr_task *task, const gr_matrix *graph, size_t shift) {
     return true;
 }
 
-static void add_if_new(gr_task *task, gr_pool *pool, gr_symmetries *out, const uint16_t *images,
-                       size_t order) {
-    size_t fixed = 0;
-    while (fixed < order && images[fixed] == fixed) fixed++;
-    if (fixed == order || out->count == MOST_AUTOMORPHISMS) return;
-    gr_work(task, order + 10 * out->count);
-    for (size_t i = 0; i < out->count; i++)
-        if (!memcmp(out->images.items + i * order, images, order * sizeof *images)) return;
-    GR_RESERVE(task, pool, out->images, order);
-    memcpy(out->images.items + out->images.count, images, order * sizeof *images);
-    out->images.count += order, out->count++;
-}
-
-static void list_automorphisms(gr_task *task, gr_pool *pool, gr_group group, size_t order,
-                               gr_symmetries *out) {
-    for (size_t i = 0; i < group.count; i++)
-        add_if_new(task, pool, out, group.generators + i * order, order);
-    for (size_t known = 0; known < out->count && out->count < MOST_AUTOMORPHISMS; known++)
-        for (size_t i = 0; i < group.count; i++) {
-            uint16_t product[GR_SYMMETRY_VERTICES];
-            for (size_t vertex = 0; vertex < order; vertex++)
-                product[vertex] =
-                    group.generators[i * order + out->images.items[known * order + vertex]];
-            add_if_new(task, pool, out, product, order);
-        }
-}
-
 void gr_find_symmetries(gr_task *task, gr_pool *pool, const gr_matrix *graph, gr_group group,
                         gr_symmetries *out) {
     for (size_t shift = 1; !out->shift && shift <= LONGEST_SHIFT && 2 * shift <= graph->order;
          shift++)
         if (is_shift(task, graph, shift)) out->shift = shift;
-    list_automorphisms(task, pool, group, graph->order, out);
+    size_t count = 1 + MOST_AUTOMORPHISMS;
+    out->images = gr_list_group(task, pool, group, graph->order, &count) + graph->order;
+    out->count = count - 1;
 }
 
 void gr_least_image(const gr_matrix *graph, const gr_symmetries *symmetries, const uint64_t *part,
@@ -65,7 +38,7 @@ void gr_least_image(const gr_matrix *graph, const gr_symmetries *symmetries, con
     uint16_t vertices[GR_SYMMETRY_VERTICES];
     size_t count = gr_list(part, words, vertices);
     for (size_t n = 0; n < symmetries->count; n++) {
-        const uint16_t *images = symmetries->images.items + n * graph->order;
+        const uint16_t *images = symmetries->images + n * graph->order;
         uint64_t image[GR_SYMMETRY_WORDS] = {0};
         for (size_t i = 0; i < count; i++) gr_add(image, images[vertices[i]]);
         gr_lower_part(symmetries, image, words);
@@ -102,7 +75,7 @@ void gr_find_leaders(const gr_matrix *graph, const gr_symmetries *symmetries, co
     uint16_t vertices[GR_SYMMETRY_VERTICES];
     size_t count = gr_list(part, graph->words, vertices);
     for (size_t n = 0; n < symmetries->count; n++) {
-        const uint16_t *images = symmetries->images.items + n * graph->order;
+        const uint16_t *images = symmetries->images + n * graph->order;
         size_t kept = 0;
         while (kept < count && gr_has(part, images[vertices[kept]])) kept++;
         if (kept < count) continue;

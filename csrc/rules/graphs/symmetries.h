@@ -16,7 +16,7 @@ typedef struct {
     size_t shift;
     /* Automorphisms other than the identity, each as the images of all vertices. Of a large group
      * there are only some. */
-    GR_VECTOR(uint16_t) images;
+    const uint16_t *images;
     size_t count;
 } gr_symmetries;
 
