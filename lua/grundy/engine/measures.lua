@@ -1,5 +1,5 @@
---- What a hint must keep, worked out from the definitions on a plain graph, with no help from the
---- solvers. A measure takes a graph and returns a function that gives the measure of a sum of its states.
+--- What a hint must keep, worked out from the definitions on a plain atlas, with no help from the
+--- solvers. A measure takes an atlas and returns a function that gives the measure of a sum of its states.
 local core = require "grundy.core"
 local text = require "grundy.support.text"
 
@@ -16,13 +16,13 @@ function measures.shown(sum)
   return #sum == 0 and "nothing" or table.concat(states, " + ")
 end
 
---- A measure that follows from those of a state's options. It catches up as the graph grows.
----@param graph grundy.Graph
+--- A measure that follows from those of a state's options. It catches up as the atlas grows.
+---@param atlas grundy.PlainAtlas
 ---@param of_state fun(options: any[], node: grundy.Node): any
 ---@param add? fun(a: any, b: any): any
 ---@param nothing? any the measure of the empty sum
 ---@return grundy.Measure
-local function inductive(graph, of_state, add, nothing)
+local function inductive(atlas, of_state, add, nothing)
   local known, done = {}, 0
   local function of_sum(sum)
     local total = sum[1] and known[sum[1]] or nothing
@@ -32,8 +32,8 @@ local function inductive(graph, of_state, add, nothing)
   return function(sum)
     for _, part in ipairs(sum) do
       while not known[part] do
-        graph:poll()
-        local node, options = graph.order[done + 1], {}
+        atlas:poll()
+        local node, options = atlas.order[done + 1], {}
         for i, option in ipairs(node.moves) do options[i] = of_sum(option) end
         known[node], done = of_state(options, node), done + 1
       end
@@ -51,10 +51,10 @@ local function set_of(list)
 end
 
 --- The Grundy value.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@return grundy.Measure
-function measures.value(graph)
-  return inductive(graph, function(options)
+function measures.value(atlas)
+  return inductive(atlas, function(options)
     local present, least = set_of(options), 0
     while present[least] do least = least + 1 end
     return least
@@ -62,14 +62,14 @@ function measures.value(graph)
 end
 
 --- The outcome of a game that ends by its own `result`.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@return grundy.Measure
-function measures.result(graph)
-  return inductive(graph, function(options, node)
+function measures.result(atlas)
+  return inductive(atlas, function(options, node)
     if node.result then return node.result end
-    if #options == 0 then graph.rules:reject("result", node.code, "the state has no result and no move") end
+    if #options == 0 then atlas.rules:reject("result", node.code, "the state has no result and no move") end
     for _, option in ipairs(node.moves) do
-      if #option == 0 then graph.rules:reject("moves", node.code, "a move leaves nothing, which has no `result`") end
+      if #option == 0 then atlas.rules:reject("moves", node.code, "a move leaves nothing, which has no `result`") end
     end
     local present = set_of(options)
     return present.P and "N" or present.D and "D" or "P"
@@ -106,10 +106,10 @@ local function simpler(form)
   end
 end
 
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@param simplifies boolean
 ---@return grundy.Measure
-local function trees_of(graph, simplifies)
+local function trees_of(atlas, simplifies)
   local trees, count, sums = {}, 0, {}
   local function tree_of(options)
     local tree, ids = { outcome = #options == 0 and "N" or "P", has = set_of(options) }, {}
@@ -130,7 +130,7 @@ local function trees_of(graph, simplifies)
   local function add(first, second)
     local pending = { { first, second } }
     while #pending > 0 do
-      graph:poll()
+      atlas:poll()
       local waiting, options = #pending, {}
       local a, b = table.unpack(pending[waiting])
       for side = 1, known_sum(a, b) and 0 or 2 do
@@ -144,18 +144,18 @@ local function trees_of(graph, simplifies)
     end
     return known_sum(first, second)
   end
-  return inductive(graph, tree_of, add, empty)
+  return inductive(atlas, tree_of, add, empty)
 end
 
 --- The whole game tree.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@return grundy.Measure
-function measures.tree(graph) return trees_of(graph, false) end
+function measures.tree(atlas) return trees_of(atlas, false) end
 
 --- The simplest misère form.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@return grundy.Measure
-function measures.form(graph) return trees_of(graph, true) end
+function measures.form(atlas) return trees_of(atlas, true) end
 
 --- The misère Grundy value.
 ---@param form grundy.PlainTree
@@ -172,23 +172,23 @@ end
 
 --- Gives `value` to each candidate that has no option of that value, and whose options without a
 --- value all have one (Smith's rule). Returns the candidates that may still get a higher value.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@param values table<grundy.Sum, integer>
 ---@param parents table<grundy.Sum, grundy.Sum[]>
 ---@param candidates grundy.Node[]
 ---@param value integer
 ---@return grundy.Node[]
-local function assign(graph, values, parents, candidates, value)
+local function assign(atlas, values, parents, candidates, value)
   local open_options, reaches, ready, higher = {}, {}, {}, {}
   for _, node in ipairs(candidates) do
-    graph:poll()
+    atlas:poll()
     local open = 0
     for _, option in ipairs(node.moves or {}) do open = open + (values[option] and 0 or 1) end
     open_options[node] = open
     if open == 0 then ready[#ready + 1] = node end
   end
   for _, node in ipairs(ready) do
-    graph:poll()
+    atlas:poll()
     values[node] = value
     for _, parent in ipairs(parents[node]) do
       if not values[parent] and not reaches[parent] then
@@ -207,23 +207,23 @@ local function assign(graph, values, parents, candidates, value)
 end
 
 --- The value in a game with cycles: an integer, or for an infinite one a text such as "inf(0, 2)".
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@return grundy.Measure
-function measures.loopy(graph)
+function measures.loopy(atlas)
   local values, size = {}, 0
   local function solve()
-    local candidates, parents, value = table.move(graph.nodes, 1, #graph.nodes, 2, { graph:sum({}, 0) }), {}, 0
+    local candidates, parents, value = table.move(atlas.order, 1, #atlas.order, 2, { atlas:sum({}, 0) }), {}, 0
     for _, node in ipairs(candidates) do parents[node] = {} end
-    for _, node in ipairs(graph.nodes) do
-      graph:poll()
+    for _, node in ipairs(atlas.order) do
+      atlas:poll()
       for _, option in ipairs(node.moves) do table.insert(parents[option], node) end
     end
     values = {}
-    while #candidates > 0 do candidates, value = assign(graph, values, parents, candidates, value), value + 1 end
-    size = #graph.nodes
+    while #candidates > 0 do candidates, value = assign(atlas, values, parents, candidates, value), value + 1 end
+    size = #atlas.order
   end
   return function(node)
-    if size < #graph.nodes then solve() end
+    if size < #atlas.order then solve() end
     if values[node] then return values[node] end
     local finite, sorted = {}, {}
     for _, option in ipairs((node --[[@as grundy.Node]]).moves) do finite[#finite + 1] = values[option] end

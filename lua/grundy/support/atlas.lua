@@ -1,5 +1,5 @@
---- An atlas numbers what a plain search in Lua meets, and keeps the moves of each. Those are states to `audit`, and
---- whole positions to a picture. It is Lua's memory, so it charges itself to the budget.
+--- An atlas numbers what a plain search in Lua meets, and keeps the moves of each. Those are states to `audit` and to
+--- the trial of hints, and whole positions to a picture. It is Lua's memory, so `poll` charges it to the budget.
 local core = require "grundy.core"
 
 --- A search smaller than this is not worth the full collection that measuring its memory begins with.
@@ -30,6 +30,17 @@ function Atlas:add(key, node)
   local id = #self.nodes + 1
   self.index[key], self.nodes[id] = node, rawset(node, "id", id)
   return node
+end
+
+--- The same key for the same nodes in any order.
+---@param sum grundy.AtlasNode[]
+---@return string|integer
+function Atlas.key_of(sum)
+  if #sum == 1 then return sum[1].id end
+  local ids = {}
+  for i, node in ipairs(sum) do ids[i] = node.id end
+  table.sort(ids)
+  return table.concat(ids, " ")
 end
 
 --- Has each node that has no moves yet expanded, breadth first, with all that this adds.

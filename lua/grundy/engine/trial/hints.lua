@@ -26,7 +26,7 @@ local MEASURES = { normal = measures.value, misere = measures.form, result = mea
 ---@param convention string
 ---@return grundy.Comparison
 function Comparison.new(sample, convention)
-  local measure = MEASURES[convention](sample --[[@as grundy.Graph]])
+  local measure = MEASURES[convention](sample --[[@as grundy.PlainAtlas]])
   return setmetatable({ sample = sample, convention = convention, measure = measure, done = 0, waiting = {} },
     Comparison)
 end

@@ -1,4 +1,5 @@
 --- Calls rules again on the states of a sample, to see that they give the same answers.
+local Atlas = require "grundy.support.atlas"
 local core = require "grundy.core"
 local measures = require "grundy.engine.measures"
 local Sample = require "grundy.engine.trial.sample"
@@ -7,16 +8,7 @@ local text = require "grundy.support.text"
 --- A rule that tosses a coin for one state may well agree with itself once. So a few states are asked about often.
 local ROUNDS, FEW_STATES, ROUNDS_FOR_FEW = 2, 8, 24
 
---- The same key for the same states in any order.
----@param sum grundy.Sum
----@return string|integer
-local function key_of(sum)
-  if #sum == 1 then return sum[1].id end
-  local ids = {}
-  for i, node in ipairs(sum) do ids[i] = node.id end
-  table.sort(ids)
-  return table.concat(ids, " ")
-end
+local key_of = Atlas.key_of
 
 ---@param a grundy.Sum[]
 ---@param b grundy.Sum[]
@@ -69,7 +61,7 @@ end
 ---@return grundy.Fault?
 return function(sample, first)
   local fault
-  local nodes = table.move(sample.all, first, #sample.all, 1, {})
+  local nodes = table.move(sample.nodes, first, #sample.nodes, 1, {})
   table.sort(nodes, Sample.is_smaller)
   local function go_round(count, rounds)
     for round = 1, rounds do

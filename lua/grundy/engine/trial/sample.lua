@@ -1,5 +1,6 @@
---- A part of a game's graph, as much as an allowance pays for. It is found by calling the rules in Lua, with no help
+--- An atlas of as much of a game as an allowance pays for. It is found by calling the rules in Lua, with no help
 --- from the solvers. A rule may fail or loop on a state that no search would give it, so such a state is left out.
+local Atlas = require "grundy.support.atlas"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local natives = require "grundy.support.natives"
@@ -17,18 +18,18 @@ local natives = require "grundy.support.natives"
 ---@field is_broken? boolean a rule has failed on it
 ---@field is_closed? boolean all that can follow is known
 
----@class grundy.Sample
+---@class grundy.Sample: grundy.Atlas
 ---@field definition grundy.Definition
 ---@field vigil grundy.Vigil
 ---@field heaps boolean
 ---@field purse grundy.Purse
 ---@field reduces boolean the options are as `split` and `canonical` make them
 ---@field index table<integer|string, grundy.SampleNode>
----@field all grundy.SampleNode[] as they were found
+---@field nodes grundy.SampleNode[] as they were found
+---@field all grundy.SampleNode[] the same list
 ---@field order grundy.SampleNode[] the closed ones, each after its options but for cycles
----@field nodes grundy.SampleNode[] the same list
 ---@field empty grundy.Sum
-local Sample = {}
+local Sample = setmetatable({}, Atlas)
 Sample.__index = Sample
 
 --- So much of each counts as one call.
@@ -48,9 +49,11 @@ local OVERDRAFT = 200
 ---@param reduces boolean
 ---@return grundy.Sample
 function Sample.new(definition, vigil, heaps, purse, reduces)
-  local order = {}
-  return setmetatable({ definition = definition, vigil = vigil, heaps = heaps, purse = purse, reduces = reduces,
-    index = {}, all = {}, order = order, nodes = order, empty = {} }, Sample)
+  local sample = setmetatable(Atlas.new(), Sample) --[[@as grundy.Sample]]
+  sample.definition, sample.vigil, sample.heaps = definition, vigil, heaps
+  sample.purse, sample.reduces, sample.order, sample.empty = purse, reduces, {}, {}
+  sample.all = sample.nodes
+  return sample
 end
 
 ---@return boolean
@@ -81,8 +84,8 @@ function Sample:node(state)
   purse.calls = purse.calls - 1 / STATES_A_CALL - (math.type(key) and 0 or #key / BYTES_A_CALL)
   if not node then
     local integer = math.type(key) and key
-    node = { id = #self.all + 1, code = integer and core.encode(key) or key, integer = integer } --[[@as any]]
-    node[1], self.index[key], self.all[node.id] = node, node, node
+    node = self:add(key, { code = integer and core.encode(key) or key, integer = integer }) --[[@as any]]
+    node[1] = node
   end
   return node
 end

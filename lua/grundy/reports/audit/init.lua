@@ -5,7 +5,7 @@ local conventions = require "grundy.engine.conventions"
 local core = require "grundy.core"
 local differs_when_compiled = require "grundy.reports.audit.compiled"
 local errors = require "grundy.support.errors"
-local Graph = require "grundy.reports.audit.graph"
+local PlainAtlas = require "grundy.reports.audit.plain"
 local limits = require "grundy.support.limits"
 local measures = require "grundy.engine.measures"
 
@@ -30,15 +30,15 @@ local function is_smaller(rules, a, b)
 end
 
 --- The smallest state that has a fault. Options come first, so few states are tried after it.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@param fault_of fun(node: grundy.Node): string?
 ---@return grundy.Node?
 ---@return string? fault
-local function smallest(graph, fault_of)
+local function smallest(atlas, fault_of)
   local best, its_fault
-  for _, node in ipairs(graph.order) do
-    graph:poll()
-    local fault = (not best or is_smaller(graph.rules, node, best)) and fault_of(node)
+  for _, node in ipairs(atlas.order) do
+    atlas:poll()
+    local fault = (not best or is_smaller(atlas.rules, node, best)) and fault_of(node)
     if fault then best, its_fault = node, fault end
   end
   return best, its_fault
@@ -46,21 +46,21 @@ end
 
 --- Asks about some states again, in another order than at first, since an impure rule may depend on
 --- what was asked before.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@param nodes grundy.Node[]
 ---@return grundy.Node?
 ---@return string? fault
-local function impurity(graph, nodes)
+local function impurity(atlas, nodes)
   local found = false
   for i = #nodes, 1, -1 do
-    graph:ask_again(nodes[i])
+    atlas:ask_again(nodes[i])
     found = found or nodes[i].impure ~= nil
   end
   if not found then return nil end
-  graph:explore()
-  return smallest(graph, function(node)
+  atlas:explore()
+  return smallest(atlas, function(node)
     for _ = 1, RETRIES do
-      if not node.impure then graph:ask_again(node) end
+      if not node.impure then atlas:ask_again(node) end
     end
     return node.impure and ("`%s` is not pure: it gave different answers for %s"):format(node.impure, shown(node))
   end)
@@ -68,17 +68,17 @@ end
 
 --- Asks for the hints about a state as the solver does: `split`, then `canonical` of each part, then
 --- `weight`. Adds the states that it asked about to `asked`.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@param hints grundy.Definition|table
 ---@param node grundy.Node
 ---@param asked table<grundy.Node, true>
-local function ask_hints(graph, hints, node, asked)
+local function ask_hints(atlas, hints, node, asked)
   local function ask(of, name)
     if not hints[name] then return of end
     if of[name] == nil then
       asked[of] = true
-      graph:ask(of, name)
-      graph:ask(of, name)
+      atlas:ask(of, name)
+      atlas:ask(of, name)
     end
     return of[name]
   end
@@ -133,41 +133,41 @@ end
 ---@return string? fault
 local function find_fault(part, options)
   local rules, definition = part.rules, part.rules.definition
-  local graph, misere = Graph.new(rules, options and options.depth), rules.convention == "misere"
+  local atlas, misere = PlainAtlas.new(rules, options and options.depth), rules.convention == "misere"
   local keeps_tree = definition.misere_safe or definition.play == "misere"
   local hints = (keeps_tree or not misere) and definition or {}
-  local own = not misere and measures[rules.convention == "normal" and "value" or rules.convention](graph) or nil
+  local own = not misere and measures[rules.convention == "normal" and "value" or rules.convention](atlas) or nil
   local has_misere = rules.convention == "normal" and not definition.normal_only
-  local tree = (misere or keeps_tree and has_misere) and measures.tree(graph) or nil
+  local tree = (misere or keeps_tree and has_misere) and measures.tree(atlas) or nil
   local noun = rules.convention == "result" and "outcome" or "value"
 
   -- Hints lead to more states, which have hints of their own. These wait for a later round, since a
   -- wrong hint may lead on for ever.
-  graph:node(core.decode(part.code), 0).met = true
-  graph:explore()
+  atlas:node(core.decode(part.code), 0).met = true
+  atlas:explore()
   local hinted, tested = {}, 0
   repeat
     local asked, fresh = {}, {}
-    for id = 1, #graph.nodes do
-      local node = graph.nodes[id]
+    for id = 1, #atlas.nodes do
+      local node = atlas.nodes[id]
       if node.met and not hinted[node] then
         hinted[node] = true
-        ask_hints(graph, hints, node, asked)
+        ask_hints(atlas, hints, node, asked)
       end
     end
-    graph:explore()
-    for _, node in ipairs(graph.nodes) do
+    atlas:explore()
+    for _, node in ipairs(atlas.nodes) do
       if asked[node] or node.id > tested then fresh[#fresh + 1] = node end
     end
-    tested = #graph.nodes
-    local node, fault = impurity(graph, fresh)
+    tested = #atlas.nodes
+    local node, fault = impurity(atlas, fresh)
     if node then return node, fault end
-    if graph.cycle and rules.convention ~= "loopy" then error(graph.cycle, 0) end
-    node, fault = smallest(graph, function(state) return asked[state] and wrong_hint(state, own, tree, noun) end)
+    if atlas.cycle and rules.convention ~= "loopy" then error(atlas.cycle, 0) end
+    node, fault = smallest(atlas, function(state) return asked[state] and wrong_hint(state, own, tree, noun) end)
     if node then return node, fault end
   until not next(asked)
 
-  local miscompiled, how = smallest(graph, function(node)
+  local miscompiled, how = smallest(atlas, function(node)
     local name = differs_when_compiled(rules.backend, node)
     return name and ('`%s` gives another answer for %s when it is compiled; if it is pure, that is a fault in grundy, '
       .. 'and `compile = "never"` avoids it'):format(name, shown(node))
@@ -175,7 +175,7 @@ local function find_fault(part, options)
   if miscompiled then return miscompiled, how end
 
   local measure = assert(own or tree)
-  return smallest(graph, function(node) return node.met and wrong_answer(rules, node, measure) or nil end)
+  return smallest(atlas, function(node) return node.met and wrong_answer(rules, node, measure) or nil end)
 end
 
 ---@param part grundy.Part

@@ -1,20 +1,17 @@
---- The plain graph of a game: its states as the rules give them, with no hint applied. Each answer
+--- The plain atlas of a game: its states as the rules give them, with no hint applied. Each answer
 --- of a callback is kept, so that asking again tests its purity.
+local Atlas = require "grundy.support.atlas"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local limits = require "grundy.support.limits"
 local text = require "grundy.support.text"
-
---- A search smaller than this is not worth the full collection that measuring its memory begins with.
-local SMALL_POLLS, SMALL_NODES = 1000, 200
 
 --- A sum of states, in no order. Equal sums are one object.
 ---@class grundy.Sum
 ---@field [integer] grundy.Node
 
 --- A state, which is also the sum of itself alone.
----@class grundy.Node: grundy.Sum
----@field id integer
+---@class grundy.Node: grundy.Sum, grundy.AtlasNode
 ---@field code string
 ---@field distance integer the moves that first led here
 ---@field met? boolean it is the first state or is left by a move, so the solver applies hints to it
@@ -26,55 +23,29 @@ local SMALL_POLLS, SMALL_NODES = 1000, 200
 ---@field impure? string a callback that has given two answers
 ---@field height? integer the length of the longest play from here
 
----@class grundy.Graph
+---@class grundy.PlainAtlas: grundy.Atlas
 ---@field rules grundy.Rules
 ---@field nodes grundy.Node[]
 ---@field index table<integer|string, grundy.Node>
----@field sums table<string, grundy.Sum>
----@field explored integer how many of the nodes have their moves
+---@field sums table<string|integer, grundy.Sum>
 ---@field order grundy.Node[] each after its options, but for cycles
 ---@field cycle? grundy.Error the first that was seen
 ---@field most_depth number
----@field polls integer
----@field baseline? number Lua's kilobytes early in the search, without garbage
----@field allowed number the kilobytes up to which Lua's memory is known to fit the limit
-local Graph = {}
-Graph.__index = Graph
+local PlainAtlas = setmetatable({}, Atlas)
+PlainAtlas.__index = PlainAtlas
 
 ---@param rules grundy.Rules
 ---@param most_depth? number
----@return grundy.Graph
-function Graph.new(rules, most_depth)
-  local graph = { rules = rules, nodes = {}, index = {}, sums = {}, explored = 0, order = {}, polls = 0, allowed = 0 }
-  graph.most_depth = most_depth or limits.configure().depth
-  return setmetatable(graph, Graph)
-end
-
---- Lua does not tell within a finalizer.
----@return number
-local function kilobytes() return collectgarbage("count") or 0 end
-
---- Obeys the limits. The graph is Lua's memory, so it is charged to the budget here, with some to spare.
-function Graph:poll()
-  core.poll()
-  if not self.baseline then
-    self.polls = self.polls + 1
-    if self.polls < SMALL_POLLS and #self.nodes < SMALL_NODES then return end
-    collectgarbage()
-    self.baseline = kilobytes()
-  end
-  if kilobytes() <= self.allowed then return end
-  for _ = 1, 2 do
-    local wanted = math.max(kilobytes() - self.baseline, 0) * 1.25 + 16
-    self.allowed = self.baseline + wanted
-    if core.room(wanted * 1024) then return end
-    collectgarbage()
-  end
-  core.fail("memory", "out of memory")
+---@return grundy.PlainAtlas
+function PlainAtlas.new(rules, most_depth)
+  local atlas = setmetatable(Atlas.new(), PlainAtlas) --[[@as grundy.PlainAtlas]]
+  atlas.rules, atlas.sums, atlas.order = rules, {}, {}
+  atlas.most_depth = most_depth or limits.configure().depth --[[@as number]]
+  return atlas
 end
 
 ---@param depth integer
-function Graph:check_depth(depth)
+function PlainAtlas:check_depth(depth)
   if depth <= self.most_depth then return end
   local message = "too deep: a line of play is longer than %.0f moves (the limit `depth`)"
   core.fail("depth", message:format(self.most_depth))
@@ -83,12 +54,13 @@ end
 ---@param state grundy.State
 ---@param distance integer
 ---@return grundy.Node
-function Graph:node(state, distance)
+function PlainAtlas:node(state, distance)
   local key = math.type(state) == "integer" and state or assert(core.encode(state))
+  ---@cast key integer|string
   local node = self.index[key]
   if not node then
-    node = { id = #self.nodes + 1, code = key == state and core.encode(state) or key, distance = distance }
-    node[1], self.index[key], self.nodes[node.id] = node, node, node
+    node = self:add(key, { code = key == state and core.encode(state) or key, distance = distance })
+    node[1] = node
   end
   return node
 end
@@ -96,15 +68,11 @@ end
 ---@param states grundy.State[]
 ---@param distance integer
 ---@return grundy.Sum
-function Graph:sum(states, distance)
+function PlainAtlas:sum(states, distance)
   if #states == 1 then return self:node(states[1], distance) end
-  local sum, ids = {}, {}
-  for i, state in ipairs(states) do
-    sum[i] = self:node(state, distance)
-    ids[i] = sum[i].id
-  end
-  table.sort(ids)
-  local key = table.concat(ids, " ")
+  local sum = {}
+  for i, state in ipairs(states) do sum[i] = self:node(state, distance) end
+  local key = Atlas.key_of(sum)
   self.sums[key] = self.sums[key] or sum
   return self.sums[key]
 end
@@ -126,48 +94,48 @@ local function returned(rules, name, node, state)
 end
 
 --- For each callback, its answer in a form that can be compared.
----@type table<string, fun(graph: grundy.Graph, node: grundy.Node): any>
+---@type table<string, fun(atlas: grundy.PlainAtlas, node: grundy.Node): any>
 local ANSWERS = {}
 
-function ANSWERS.moves(graph, node)
-  local rules, options = graph.rules, {}
+function ANSWERS.moves(atlas, node)
+  local rules, options = atlas.rules, {}
   for i, states in ipairs(rules:list(node.code)) do
     if #states > 1 and (rules.convention == "loopy" or rules.convention == "result") then
       rules:reject("moves", node.code, ("a `%s` game has no parts; give `move` one state"):format(rules.convention))
     end
-    options[i] = graph:sum(states, node.distance + 1)
+    options[i] = atlas:sum(states, node.distance + 1)
     for _, part in ipairs(options[i]) do part.met = true end
   end
   return options
 end
 
-function ANSWERS.split(graph, node)
-  local parts, states, count = graph.rules:call("split", node.code), {}, 0
+function ANSWERS.split(atlas, node)
+  local parts, states, count = atlas.rules:call("split", node.code), {}, 0
   for _ in pairs(type(parts) == "table" and parts or {}) do count = count + 1 end
   if type(parts) ~= "table" or #parts ~= count then
-    graph.rules:reject("split", node.code, "`split` must return a list of parts, not " .. text.brief(parts))
+    atlas.rules:reject("split", node.code, "`split` must return a list of parts, not " .. text.brief(parts))
   end
-  for i = 1, count do states[i] = returned(graph.rules, "split", node, parts[i]) end
-  return graph:sum(states, node.distance)
+  for i = 1, count do states[i] = returned(atlas.rules, "split", node, parts[i]) end
+  return atlas:sum(states, node.distance)
 end
 
-function ANSWERS.canonical(graph, node)
-  return graph:node(returned(graph.rules, "canonical", node, (graph.rules:call("canonical", node.code))), node.distance)
+function ANSWERS.canonical(atlas, node)
+  return atlas:node(returned(atlas.rules, "canonical", node, (atlas.rules:call("canonical", node.code))), node.distance)
 end
 
-function ANSWERS.weight(graph, node)
-  local weight = graph.rules:call("weight", node.code)
+function ANSWERS.weight(atlas, node)
+  local weight = atlas.rules:call("weight", node.code)
   if type(weight) ~= "number" or weight ~= weight then
-    graph.rules:reject("weight", node.code, "`weight` must return a number")
+    atlas.rules:reject("weight", node.code, "`weight` must return a number")
   end
   return weight
 end
 
-function ANSWERS.result(graph, node)
-  local result = graph.rules:call("result", node.code)
+function ANSWERS.result(atlas, node)
+  local result = atlas.rules:call("result", node.code)
   local outcome = type(result) == "string" and result:upper():match("^[NPD]$")
   if result and not outcome then
-    graph.rules:reject("result", node.code, '`result` must return "N", "P", "D" or nil, not ' .. text.brief(result))
+    atlas.rules:reject("result", node.code, '`result` must return "N", "P", "D" or nil, not ' .. text.brief(result))
   end
   return outcome or false
 end
@@ -189,7 +157,7 @@ end
 ---@param node grundy.Node
 ---@param name "moves"|"split"|"canonical"|"weight"|"result"
 ---@return any
-function Graph:ask(node, name)
+function PlainAtlas:ask(node, name)
   self:poll()
   local answer, before = ANSWERS[name](self, node), node[name]
   if before == nil then
@@ -204,20 +172,20 @@ local CALLBACKS = { "result", "moves", "split", "canonical", "weight" }
 
 --- Asks again all that has been asked about a state.
 ---@param node grundy.Node
-function Graph:ask_again(node)
+function PlainAtlas:ask_again(node)
   for _, name in ipairs(CALLBACKS) do
     if node[name] ~= nil and not (name == "moves" and node.result) then self:ask(node, name) end
   end
 end
 
 --- Gives a node and all below it their heights and places in the order, on a stack of its own.
----@param graph grundy.Graph
+---@param atlas grundy.PlainAtlas
 ---@param root grundy.Node
-local function descend(graph, root)
+local function descend(atlas, root)
   local path, options_done, depth_of = { root }, { 0 }, { [root] = 1 }
   root.height = 0
   while #path > 0 do
-    graph:poll()
+    atlas:poll()
     local depth = #path
     local node, unseen = path[depth], nil
     while not unseen and options_done[depth] < #node.moves do
@@ -226,10 +194,10 @@ local function descend(graph, root)
           unseen = part
         elseif not depth_of[part] then
           node.height = math.max(node.height, part.height + 1)
-        elseif not graph.cycle then
+        elseif not atlas.cycle then
           local states, from = {}, depth_of[part]
           for i = from, math.min(depth, from + 19) do states[#states + 1] = core.decode(path[i].code) end
-          graph.cycle = errors.cycle(states, depth - from + 1)
+          atlas.cycle = errors.cycle(states, depth - from + 1)
         end
       end
       if not unseen then options_done[depth] = options_done[depth] + 1 end
@@ -237,25 +205,23 @@ local function descend(graph, root)
     if unseen then
       path[depth + 1], options_done[depth + 1], depth_of[unseen], unseen.height = unseen, 0, depth + 1, 0
     else
-      if not graph.cycle then graph:check_depth(node.height) end
-      path[depth], depth_of[node], graph.order[#graph.order + 1] = nil, nil, node
+      if not atlas.cycle then atlas:check_depth(node.height) end
+      path[depth], depth_of[node], atlas.order[#atlas.order + 1] = nil, nil, node
     end
   end
 end
 
 --- Finds the moves of every state that has none yet, and of all that they lead to.
-function Graph:explore()
+function PlainAtlas:explore()
   local nodes, first = self.nodes, self.explored + 1
-  while self.explored < #nodes do
-    local node = nodes[self.explored + 1]
+  self:expand_all(function(node)
     self:check_depth(node.distance)
     if self.rules.definition.result and self:ask(node, "result") then node.moves = {} else self:ask(node, "moves") end
     self:ask_again(node)
-    self.explored = self.explored + 1
-  end
+  end)
   for id = first, #nodes do
     if not nodes[id].height then descend(self, nodes[id]) end
   end
 end
 
-return Graph
+return PlainAtlas
