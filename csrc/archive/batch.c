@@ -7,38 +7,27 @@
 
 enum { MOST_COST = 63, LONGEST_NUMBER = 5, FIRST_STEP = GR_NOTEBOOK_BYTES / 4 };
 
-static bool take_number(gr_bytes *bytes, uint32_t *number) {
-    uint64_t sum = 0;
-    for (unsigned i = 0; i < LONGEST_NUMBER && bytes->length; i++) {
-        unsigned char byte = *bytes->start++;
-        bytes->length--;
-        sum |= (uint64_t)(byte & 0x7f) << 7 * i;
-        if (byte < 0x80) return (*number = (uint32_t)sum) == sum;
-    }
-    return false;
-}
-
-static unsigned char *put_number(unsigned char *next, uint32_t number) {
-    for (; number >= 0x80; number >>= 7) *next++ = (unsigned char)(number | 0x80);
-    *next++ = (unsigned char)number;
-    return next;
-}
-
+/* A record has a gr_fact turned left by one bit, so that small values make short varints. */
 bool gr_take_record(gr_bytes *batch, bool of_cells, gr_record *record) {
-    uint32_t length, code, cost;
-    if (!take_number(batch, &length) || length > batch->length) return false;
+    uint64_t length, code, cost;
+    if (!gr_take_varint(batch, 32, &length) || length > batch->length) return false;
     record->state = (gr_bytes){batch->start, length};
     batch->start += length, batch->length -= length;
-    if (!take_number(batch, &code) || !take_number(batch, &cost)) return false;
-    record->fact = code >> 1 | (code & 1 ? GR_EXACT : 0), record->cost = cost;
-    return code && cost <= MOST_COST && gr_is_well_formed(record->state, of_cells);
+    if (!gr_take_varint(batch, 32, &code) || !gr_take_varint(batch, 32, &cost)) return false;
+    record->fact = (gr_fact)(code >> 1 | code << 31), record->cost = (unsigned)cost;
+    return code && code <= UINT32_MAX && cost <= MOST_COST &&
+           gr_is_well_formed(record->state, of_cells);
 }
 
-gr_fact gr_both(gr_fact a, gr_fact b) {
-    if (!((a | b) & GR_EXACT)) return a | b;
-    gr_fact exact = a & GR_EXACT ? a : b, other = a & GR_EXACT ? b : a, value = exact ^ GR_EXACT;
-    bool clashes = other & GR_EXACT ? other != exact : value < GR_SMALL && other >> value & 1;
-    return clashes ? 0 : exact;
+static bool rules_out(gr_fact fact, gr_fact other) {
+    gr_fact value = other ^ GR_EXACT;
+    if (!(other & GR_EXACT)) return false;
+    return fact & GR_EXACT ? fact != other : value < GR_SMALL && fact >> value & 1;
+}
+
+/* What two facts about one state say together, or 0 if they cannot both be true. */
+static gr_fact together(gr_fact a, gr_fact b) {
+    return rules_out(a, b) || rules_out(b, a) ? 0 : gr_merged(a, b);
 }
 
 static void lock(gr_notebook *self) {
@@ -52,10 +41,10 @@ static void note(gr_worker *worker, const uint64_t *key, gr_fact fact, uint64_t 
     gr_bytes state = gr_write_state(worker, self->notation, key, &writer);
     lock(self);
     if (self->length + state.length + 3 * (size_t)LONGEST_NUMBER <= sizeof self->bytes) {
-        unsigned char *next = put_number(self->bytes + self->length, (uint32_t)state.length);
+        unsigned char *next = gr_write_varint(self->bytes + self->length, (uint32_t)state.length);
         if (state.length) memcpy(next, state.start, state.length);
-        next = put_number(next + state.length, fact << 1 | fact >> 31);
-        self->length = (size_t)(put_number(next, gr_highest(effort)) - self->bytes);
+        next = gr_write_varint(next + state.length, fact << 1 | fact >> 31);
+        self->length = (size_t)(gr_write_varint(next, gr_highest(effort)) - self->bytes);
     }
     if (self->length > self->next_step) {
         gr_notebook_adjust(self, true);
@@ -101,7 +90,7 @@ static gr_fact recall(gr_worker *worker, const uint64_t *key) {
 
 /* Returns 0, or the known fact that the record is at odds with. */
 static gr_fact learn(gr_worker *worker, const uint64_t *key, gr_record record) {
-    gr_fact known = recall(worker, key), both = gr_both(known, record.fact);
+    gr_fact known = recall(worker, key), both = together(known, record.fact);
     uint64_t effort = (uint64_t)1 << record.cost;
     if (!both) return known;
     if (both == known) return 0;
@@ -144,7 +133,7 @@ gr_batch_fault gr_merge_batch(gr_pool *pool, gr_fact_set *all, gr_bytes batch, b
         GR_RESERVE(task, pool, all->facts, 1);
         size_t index = gr_intern(task, pool, &all->states, record.state.start, record.state.length);
         if (index == all->facts.count) all->facts.items[all->facts.count++] = 0;
-        gr_fact known = all->facts.items[index], both = gr_both(known, record.fact);
+        gr_fact known = all->facts.items[index], both = together(known, record.fact);
         if (!both) return (gr_batch_fault){GR_CLASH, record, known};
         if (both != known) gr_put_bytes(news, start, (size_t)(batch.start - start));
         all->facts.items[index] = both;

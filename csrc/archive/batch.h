@@ -21,9 +21,6 @@ typedef struct {
 /* Takes a record off a batch. False if it is malformed. */
 bool gr_take_record(gr_bytes *batch, bool of_cells, gr_record *record);
 
-/* What two facts about one state say together, or 0 if they cannot both be true. */
-gr_fact gr_both(gr_fact a, gr_fact b);
-
 enum { GR_NOTEBOOK_BYTES = 1 << 20 };
 
 /* A journal that writes a batch. As that nears the end of its room, it grows more choosy. */

@@ -14,9 +14,7 @@ void gr_put_head(gr_writer *writer, int form, uint64_t number) {
     GR_RESERVE(writer->task, &writer->task->scratch, writer->bytes, GR_LONGEST_HEAD);
     unsigned char *next = writer->bytes.items + writer->bytes.count;
     *next++ = (unsigned char)form;
-    for (; number >= 0x80; number >>= 7) *next++ = (unsigned char)(number | 0x80);
-    *next++ = (unsigned char)number;
-    writer->bytes.count = (size_t)(next - writer->bytes.items);
+    writer->bytes.count = (size_t)(gr_write_varint(next, number) - writer->bytes.items);
 }
 
 void gr_put_large_integer(gr_writer *writer, int64_t integer) {
@@ -47,16 +45,6 @@ static bool take_byte(gr_bytes *bytes, uint64_t *byte) {
     return true;
 }
 
-static bool take_varint(gr_bytes *bytes, uint64_t *number) {
-    uint64_t byte = 0;
-    *number = 0;
-    for (unsigned shift = 0; shift < 64 && take_byte(bytes, &byte); shift += 7) {
-        *number |= (byte & 0x7f) << shift;
-        if (byte < 0x80) return true;
-    }
-    return false;
-}
-
 bool gr_take_long_token(gr_bytes *bytes, gr_token *token) {
     uint64_t form = 0;
     *token = (gr_token){.form = GR_FORM_INTEGER};
@@ -72,7 +60,7 @@ bool gr_take_long_token(gr_bytes *bytes, gr_token *token) {
     }
     token->form = (int)form;
     if (form == GR_FORM_FALSE || form == GR_FORM_TRUE || form == GR_FORM_NIL) return true;
-    if (!take_varint(bytes, &token->number)) return false;
+    if (!gr_take_varint(bytes, 64, &token->number)) return false;
     if (form == GR_FORM_INTEGER) token->number = (token->number >> 1) ^ -(token->number & 1);
     if (form == GR_FORM_INTEGER || form == GR_FORM_FLOAT) return true;
     if (token->number > bytes->length) return false;

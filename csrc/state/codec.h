@@ -39,6 +39,26 @@ typedef struct {
     size_t length;
 } gr_bytes;
 
+/* A *varint* has seven bits to a byte, the lowest first, and the top bit set in all but the last.
+ * Returns its end. */
+static inline unsigned char *gr_write_varint(unsigned char *next, uint64_t number) {
+    for (; number >= 0x80; number >>= 7) *next++ = (unsigned char)(number | 0x80);
+    *next++ = (unsigned char)number;
+    return next;
+}
+
+/* Takes a varint off `bytes`. False if it is cut short, or has more bytes than `bits` need. */
+static inline bool gr_take_varint(gr_bytes *bytes, unsigned bits, uint64_t *number) {
+    *number = 0;
+    for (unsigned shift = 0; shift < bits && bytes->length; shift += 7) {
+        uint64_t byte = *bytes->start++;
+        bytes->length--;
+        *number |= (byte & 0x7f) << shift;
+        if (byte < 0x80) return true;
+    }
+    return false;
+}
+
 /* Ready when zeroed but for `task`, in whose scratch memory it writes. */
 typedef struct {
     gr_task *task;

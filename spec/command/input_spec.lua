@@ -2,7 +2,7 @@ local command = require "spec.support.command"
 local dkjson = require "dkjson"
 local grundy = require "grundy"
 local helpers = require "spec.support.helpers"
-local json = require "grundy.command.json"
+local read_json = require "grundy.command.read_json"
 local numbers = require "grundy.command.numbers"
 
 local fails, has, output = command.fails, command.has, command.output
@@ -139,13 +139,13 @@ end)
 describe("the command's JSON", function()
   it("refuses what could be read as another value", function()
     for _, source in ipairs { "[3 5]", "[1,000]", "[[1][2]]", '["a":1]', "{1:3}", '{"a":1 "b":2}', '{"a":1,2}' } do
-      local value, fault = json.decode(source)
+      local value, fault = read_json(source)
       assert(value == nil and fault, source)
     end
   end)
 
   it("is not misled by the inside of a string", function()
-    assert.same({ 'a" 1:[', "\\", { ["1,000"] = -1500.0 } }, json.decode [=[["a\" 1:[", "\\", {"1,000": -1.5e+3}]]=])
+    assert.same({ 'a" 1:[', "\\", { ["1,000"] = -1500.0 } }, read_json [=[["a\" 1:[", "\\", {"1,000": -1.5e+3}]]=])
   end)
 end)
 

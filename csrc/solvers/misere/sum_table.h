@@ -1,6 +1,6 @@
 /* An exact map from increasing lists of numbers, of any length, to non-zero facts.
  *
- * A list's key is each number as one more than its step from the last, in seven bits a byte, and
+ * A list's key is each number as one more than its step from the last, as a varint, and
  * then zeros up to a power of two of words. The word before a key holds that power. */
 #ifndef GRUNDY_MISERE_SUM_TABLE_H
 #define GRUNDY_MISERE_SUM_TABLE_H
@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "base/store.h"
+#include "state/codec.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -24,13 +25,11 @@ static inline const uint64_t *gr_add_sum_key(gr_task *task, gr_sum_keys *keys,
     GR_RESERVE(task, &task->scratch, *keys, 2 * count + 2);
     uint64_t *key = keys->items + keys->count;
     unsigned char *bytes = (unsigned char *)(key + 1);
-    size_t length = 0;
+    unsigned char *next = bytes;
     key[0] = key[1] = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint32_t step = numbers[i] - (i ? numbers[i - 1] : 0) + 1;
-        for (; step >= 0x80; step >>= 7) bytes[length++] = (unsigned char)(step | 0x80);
-        bytes[length++] = (unsigned char)step;
-    }
+    for (size_t i = 0; i < count; i++)
+        next = gr_write_varint(next, numbers[i] - (i ? numbers[i - 1] : 0) + 1);
+    size_t length = (size_t)(next - bytes);
     while (sizeof *key << *key < length) ++*key;
     if (*key) memset(bytes + length, 0, (sizeof *key << *key) - length);
     keys->count += 1 + ((size_t)1 << *key);

@@ -2,7 +2,7 @@
 local failures = require "grundy.command.failures"
 local files = require "grundy.command.files"
 local input = require "grundy.command.input"
-local json = require "grundy.command.json"
+local json = require "grundy.support.json"
 local kayles = require "grundy.families.graphs.kayles"
 local limits = require "grundy.support.limits"
 local Position = require "grundy.objects.position"

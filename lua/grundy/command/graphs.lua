@@ -2,7 +2,7 @@
 local core = require "grundy.core"
 local failures = require "grundy.command.failures"
 local grundy = require "grundy"
-local json = require "grundy.command.json"
+local read_json = require "grundy.command.read_json"
 local text = require "grundy.support.text"
 
 local graphs = {}
@@ -12,7 +12,7 @@ local graphs = {}
 ---@return string|table
 local function pairs_or_text(typed)
   if not typed:find("^%s*[[{]%s*[[{]%s*[%d\"%-]") then return typed end
-  local edges, fault = json.decode(typed)
+  local edges, fault = read_json(typed)
   return edges or failures.usage("%s is not JSON%s", text.brief(text.cut(typed, 60)), fault and ": " .. fault or "")
 end
 

@@ -1,7 +1,7 @@
 --- `grundy period`: the period of one heap game.
 local Game = require "grundy.objects.game"
 local input = require "grundy.command.input"
-local json = require "grundy.command.json"
+local json = require "grundy.support.json"
 local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local options = require "grundy.command.options"

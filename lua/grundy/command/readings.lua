@@ -3,7 +3,7 @@
 local core = require "grundy.core"
 local failures = require "grundy.command.failures"
 local Game = require "grundy.objects.game"
-local json = require "grundy.command.json"
+local json = require "grundy.support.json"
 local Position = require "grundy.objects.position"
 local states = require "grundy.command.states"
 local text = require "grundy.support.text"

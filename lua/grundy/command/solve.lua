@@ -2,7 +2,7 @@
 local display = require "grundy.command.display"
 local failures = require "grundy.command.failures"
 local input = require "grundy.command.input"
-local json = require "grundy.command.json"
+local json = require "grundy.support.json"
 local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local options = require "grundy.command.options"

@@ -1,9 +1,10 @@
 --- The grammar of STATE, which is the same for every game. A state is data, and is never run.
 local failures = require "grundy.command.failures"
 local Game = require "grundy.objects.game"
-local json = require "grundy.command.json"
+local json = require "grundy.support.json"
 local numbers = require "grundy.command.numbers"
 local Position = require "grundy.objects.position"
+local read_json = require "grundy.command.read_json"
 local text = require "grundy.support.text"
 
 local states = {}
@@ -22,7 +23,7 @@ function states.value(word)
   local inside = word:match("^%s*%((.*,.*)%)%s*$") or word:match("^%s*%[(.*)%]%s*$") or word:match("^%s*{(.*)}%s*$")
   local list = numbers.list(inside or word)
   if list then return #list == 1 and not inside and list[1] or list end
-  local value, fault = json.decode(word)
+  local value, fault = read_json(word)
   if fault then failures.usage("%s is not JSON: %s", text.brief(word), fault) end
   if value == nil then return word end
   refuse_null(value, word)
@@ -32,7 +33,7 @@ end
 --- Whether a word is a string in double quotes, which has no other reading.
 ---@param word string
 ---@return boolean
-function states.is_quoted(word) return word:find('^%s*"') ~= nil and type(json.decode(word)) == "string" end
+function states.is_quoted(word) return word:find('^%s*"') ~= nil and type(read_json(word)) == "string" end
 
 --- The sum of the states that some words stand for; with no word, the game's start. A game's own `parse`
 --- takes the place of `states.value`.

@@ -1,10 +1,8 @@
---- JSON as the command reads and writes it. Integers stay exact both ways.
+--- Reads the JSON that a user has typed. Integers stay exact.
+local json = require "grundy.support.json"
 local lazy = require "grundy.support.lazy"
-local writer = require "grundy.support.json"
 
 local dkjson = lazy "dkjson"
-
-local json = { null = writer.null, object = writer.object, encode = writer.encode }
 
 --- Some JSON with S for each string and V for each other scalar, and without spaces.
 ---@param source string
@@ -42,12 +40,10 @@ end
 ---@param source string
 ---@return any
 ---@return string? fault
-function json.decode(source)
+return function(source)
   local value, after = dkjson.decode(source, 1, json.null, nil, nil)
   if value == nil or not source:find("^%s*$", after) then return nil end
   local fault = fault_in(source)
   if fault then return nil, fault end
   return value
 end
-
-return json
