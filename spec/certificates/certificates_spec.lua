@@ -222,7 +222,7 @@ describe("the certificates of version 1", function()
     for name, fixture in pairs(dofile(FOLDER .. "games.lua")) do
       local holds, verdict = grundy.verify(FOLDER .. name .. ".proof", fixture.game)
       assert.is_true(holds, name .. ": " .. verdict)
-      has(fixture.claim, verdict)
+      has(fixture.conclusion, verdict)
       checked = checked + 1
     end
     for name in lfs.dir(FOLDER) do checked = checked - (name:find("%.proof$") and 1 or 0) end
@@ -242,7 +242,7 @@ describe("the certificates of version 1", function()
     local marked = folder.write("marked.proof", "\u{feff}" .. command.read(FOLDER .. "tiling.proof"))
     has("verified:\ngame tiling", (helpers.shell(checker .. " " .. marked)))
     local output, status = helpers.shell(("sed 's/claim value /&1/' %stiling.proof | %s"):format(FOLDER, checker))
-    has("the claim does not follow", output)
+    has("the conclusion does not follow", output)
     assert.equal(1, status)
   end)
 end)

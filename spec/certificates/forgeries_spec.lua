@@ -1,4 +1,4 @@
--- No false claim verifies, and no step of a proof goes unchecked.
+-- No false conclusion verifies, and no step of a proof goes unchecked.
 local certificates = require "spec.support.certificates"
 local command = require "spec.support.command"
 local grundy = require "grundy"
@@ -32,7 +32,7 @@ describe("a spoilt proof", function()
   end)
 end)
 
-describe("a false claim", function()
+describe("a false conclusion", function()
   local PATH = "game node_kayles; cells a b c; edge a b; edge b c; "
   local ROW = "game tiling; piece ##; "
   local ONE = "game subtraction; take 1 2; "
@@ -67,7 +67,7 @@ describe("a false claim", function()
     ["move 1 leaves the same value"] = ONE .. "position 2; claim value 0; value 0 0; value 1 1; value 2 0; end",
     ["to leave the value 1"] = ONE .. "position 1; claim value 2; value 0 0; value 1 2; end",
     ["move 0 is not proved to change"] = ONE .. "position 2; claim value 0; value 2 0; end",
-    ["the claim does not follow"] = ONE .. "position 1; position 1; claim outcome N; value 0 0; end 0",
+    ["the conclusion does not follow"] = ONE .. "position 1; position 1; claim outcome N; value 0 0; end 0",
     ["the heap is too large"] = "game code; code 20.0; position 9223372036854775807; claim value 0; "
       .. "value 9223372036854775807 0; end",
   } do

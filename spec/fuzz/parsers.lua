@@ -137,7 +137,7 @@ parsers.certificates = {
   end,
   print = function(proof) return (proof.text:gsub("[ \t\r]+", " ")) end,
   same = function(a, b) return a.verdict == b.verdict end,
-  use = function(proof) assert(certificates.is_true(proof.text, proof.moves), "its claim is false") end,
+  use = function(proof) assert(certificates.is_true(proof.text, proof.moves), "its conclusion is false") end,
 }
 for _, name in ipairs {
   "tiling", "staircase", "node_kayles", "arc_kayles", "poset", "placement", "code", "subtraction", "all_but", "vectors",

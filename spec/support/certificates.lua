@@ -164,7 +164,7 @@ end
 
 local solved = setmetatable({}, { __mode = "v" })
 
--- Whether the claim of a well-formed certificate is true. `moves` is the plain rule of a script.
+-- Whether the conclusion of a well-formed certificate is true. `moves` is the plain rule of a script.
 function certificates.is_true(text, moves)
   local lines, rules, names, positions = certificates.lines_of((text:gsub("\n%s+", "\n"):gsub("^%s+", ""))), {}, {}, {}
   local kind, at = words_of(lines[2])[2], 3
@@ -183,8 +183,8 @@ function certificates.is_true(text, moves)
     solved[key] = game
   end
   for i, words in ipairs(positions) do positions[i] = game.read(words) end
-  local value, claimed = game.value(table.unpack(positions)), words_of(lines[at])[3]
-  return claimed == "N" and value ~= 0 or value == (claimed == "P" and 0 or tonumber(claimed))
+  local value, stated = game.value(table.unpack(positions)), words_of(lines[at])[3]
+  return stated == "N" and value ~= 0 or value == (stated == "P" and 0 or tonumber(stated))
 end
 
 local function random_pairs(count, most, is_ordered)
@@ -352,19 +352,19 @@ local function position_of(lines, hex)
   end
 end
 
--- A changed lemma seldom matters to the claim, so it is also made the last, and its own result claimed.
-local function each_as_claim(lines, number, lemma, visit)
-  local first, claim = 3, 3
+-- A changed lemma seldom matters to the conclusion, so it is also made the last, and its own result stated.
+local function each_as_conclusion(lines, number, lemma, visit)
+  local first, conclusion = 3, 3
   while not lines[first]:find("^position") do first = first + 1 end
-  while not lines[claim]:find("^claim") do claim = claim + 1 end
+  while not lines[conclusion]:find("^claim") do conclusion = conclusion + 1 end
   local name, subject, value = lemma:match("^(%l+) (%S+) ?(%d*)")
-  if number <= claim or claim > first + 1 or not subject or name == "map" or name == "end" then return end
+  if number <= conclusion or conclusion > first + 1 or not subject or name == "map" or name == "end" then return end
   local is_board = lines[2] == "game tiling" or lines[2] == "game staircase" or lines[3]:find("^cells")
   local position = not is_board and "position " .. subject or subject:find("^%x+$") and position_of(lines, subject)
-  for claimed = 0, position and (name == "value" or name == "mirror") and 0 or position and 3 or -1 do
+  for stated = 0, position and (name == "value" or name == "mirror") and 0 or position and 3 or -1 do
     visit(table.concat({
-      table.concat(lines, "\n", 1, first - 1), position, "claim value " .. (name == "value" and value or claimed),
-      table.concat(lines, "\n", claim + 1, number - 1), lemma, "end", "qed",
+      table.concat(lines, "\n", 1, first - 1), position, "claim value " .. (name == "value" and value or stated),
+      table.concat(lines, "\n", conclusion + 1, number - 1), lemma, "end", "qed",
     }, "\n"))
   end
 end
@@ -377,9 +377,9 @@ function certificates.each_spoilt(text, visit)
     visit(with_line(lines, number, ""))
     for _, changed in ipairs(changes_of(lines[number])) do
       visit(with_line(lines, number, changed))
-      each_as_claim(lines, number, changed, visit)
+      each_as_conclusion(lines, number, changed, visit)
     end
-    local function with_moved(claim) return claim .. lines[number] .. "\n" end
+    local function with_moved(conclusion) return conclusion .. lines[number] .. "\n" end
     visit((with_line(lines, number, ""):gsub("\nclaim[^\n]*\n", with_moved)))
   end
 end
@@ -391,7 +391,7 @@ function certificates.spoil(family, size, rounds)
     local position, game, moves = certificates.random(family, size)
     certificates.each_spoilt(certificates.of(position, { value = round % 2 == 1 }), function(text)
       if certificates.verify(text, moves and game, { seconds = 60 }) then
-        assert(certificates.is_true(text, moves), "a false claim verifies:\n" .. text)
+        assert(certificates.is_true(text, moves), "a false conclusion verifies:\n" .. text)
         accepted = accepted + 1
       else
         refused = refused + 1
@@ -401,7 +401,7 @@ function certificates.spoil(family, size, rounds)
   return refused, accepted
 end
 
--- Certifies random positions of a family, and holds each claim to the checker and to the textbook solver.
+-- Certifies random positions of a family, and holds each conclusion to the checker and to the textbook solver.
 function certificates.agree(family, size, rounds, options)
   for round = 1, rounds do
     local position, game, moves = certificates.random(family, size)
@@ -409,7 +409,7 @@ function certificates.agree(family, size, rounds, options)
     local text = certificates.of(position, options)
     local holds, verdict = certificates.verify(text, (moves or round % 3 == 0) and game or nil)
     assert(holds, verdict .. "\n" .. text)
-    assert(certificates.is_true(text, moves), "a false claim:\n" .. text)
+    assert(certificates.is_true(text, moves), "a false conclusion:\n" .. text)
   end
 end
 

@@ -34,7 +34,7 @@ typedef struct {
     long line, first_line; /* the one in hand, and the first of the statement */
     list text;             /* the line in hand */
     char *rest;            /* what is unread of it */
-    list statement;        /* the lines from the rules to the claim, as they were read */
+    list statement;        /* the lines from the rules to the conclusion, as they were read */
     game_kind kind;
     size_t cells, words;
     cell_set start;
@@ -635,11 +635,12 @@ static long check_proof(checker *c, size_t *moves_made) {
 
 /* ---- The whole ---- */
 
-/* Reads up to the claim, and lists the positions. Equal ones cancel in pairs, as any game does. */
+/* Reads up to the conclusion, and lists the positions. Equal ones cancel in pairs, as any game
+ * does. */
 static void read_statement(checker *c) {
     c->first_line = c->line + 1;
     do {
-        REQUIRE(read_line(c), "the file ends before the claim");
+        REQUIRE(read_line(c), "the file ends before the conclusion");
         size_t length = strlen(c->rest);
         ((char *)memcpy(extend(c, &c->statement, length + 1, 1), c->rest, length))[length] = '\n';
     } while (!accept_word(c, "claim"));
@@ -667,7 +668,7 @@ static void read_statement(checker *c) {
     c->positions.count = count;
 }
 
-/* Checks all that follows the line `game NAME`, and returns only if the claim is proved. */
+/* Checks all that follows the line `game NAME`, and returns only if the conclusion is proved. */
 static void check_certificate(checker *c, const char *game) {
     static const char *const kinds[] = {"tiling",     "staircase", "node_kayles",
                                         "arc_kayles", "poset",     "placement"};
@@ -675,9 +676,9 @@ static void check_certificate(checker *c, const char *game) {
     REQUIRE(c->kind < KINDS, "`%.40s` is no game that this checker knows", game);
     read_statement(c);
     bool is_win = false;
-    long claimed = 0, sum = 0;
+    long stated = 0, sum = 0;
     if (accept_word(c, "value"))
-        claimed = (long)number(c, MOST_NUMBER, ' ');
+        stated = (long)number(c, MOST_NUMBER, ' ');
     else
         REQUIRE(accept_word(c, "outcome") &&
                     ((is_win = accept_word(c, "N")) || accept_word(c, "P")),
@@ -693,8 +694,8 @@ static void check_certificate(checker *c, const char *game) {
     read_words(c);
     REQUIRE(accept_word(c, "qed"), "expected `qed`");
     REQUIRE(moves_made <= is_win, "only a win may be shown by a move, and by just one");
-    REQUIRE(is_win && !moves_made ? sum != 0 : sum == claimed,
-            "the claim does not follow: the value proved is %ld", sum);
+    REQUIRE(is_win && !moves_made ? sum != 0 : sum == stated,
+            "the conclusion does not follow: the value proved is %ld", sum);
     do end_line(c);
     while (read_line(c));
 }

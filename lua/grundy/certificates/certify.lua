@@ -17,7 +17,7 @@ local text = require "grundy.support.text"
 --- What is to be proved, and where the proof goes.
 ---@class grundy.ProofJob
 ---@field parts grundy.Part[] of one game
----@field is_win boolean the claim is only that the value is not 0
+---@field is_win boolean the conclusion is only that the value is not 0
 ---@field value integer otherwise
 ---@field file file*
 ---@field write fun(line: string)

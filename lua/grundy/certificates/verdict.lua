@@ -9,16 +9,16 @@ local verdict = {}
 ---@field kind string
 ---@field rules string[] lines
 ---@field positions string[] what follows `position` in each
----@field claim string
+---@field conclusion string
 
 ---@param kind string
----@param lines string from the rules to the claim, with single spaces
+---@param lines string from the rules to the conclusion, with single spaces
 ---@return grundy.Statement
 function verdict.read(kind, lines)
   local found = { kind = kind, rules = {}, positions = {} }
   for line in lines:gmatch("[^\n]+") do
     local first, rest = line:match("^(%S+) ?(.*)")
-    if first == "claim" then found.claim = rest end
+    if first == "claim" then found.conclusion = rest end
     if first == "position" then table.insert(found.positions, rest) end
     if #found.positions == 0 then table.insert(found.rules, line) end
   end
@@ -93,7 +93,7 @@ local OUTCOMES = { N = "is a win for the first player (N)", P = "is a win for th
 function verdict.sentence(found, game, assumed)
   local positions = {}
   for i, stated in ipairs(found.positions) do positions[i] = position_in_words(found, stated) end
-  local answer = found.claim:match("%S+$")
+  local answer = found.conclusion:match("%S+$")
   local last = table.remove(assumed)
   local result = OUTCOMES[answer] or ("has Grundy value %d"):format(answer)
   local others = #assumed > 0 and table.concat(assumed, ", ") .. " and " or ""

@@ -55,7 +55,7 @@ function progress.line(now, earlier)
     if earlier and earlier.seconds < now.seconds and earlier.calls <= now.calls then
       rate = amount((now.calls - earlier.calls) / (now.seconds - earlier.seconds))
     end
-    -- A state is stored only when it is settled, which on the way down a long line none is.
+    -- A state is counted only when it is settled, which on the way down a long line none is.
     local states = amount(math.max(now.states, now.calls))
     return ("%s states, %s/s, %s, %s"):format(states, rate, memory(now.bytes), duration(now.seconds))
   end

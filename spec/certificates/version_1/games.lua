@@ -23,13 +23,13 @@ local script = grundy.game {
 }
 
 return {
-  tiling = { game = grundy.games.cram, claim = "Grundy value 0" },
-  pieces = { game = grundy.tiling { pieces = { "##|#.", "#.#" } }, claim = "(P)" },
-  wide = { game = grundy.games.cram, claim = "Grundy value 3" },
-  staircase = { game = grundy.staircase { poisoned = { { 1, 1 }, { 1, 2 } } }, claim = "Grundy value 4" },
-  node_kayles = { game = grundy.node_kayles "IheA@GUAo", claim = "Grundy value 1" },
-  arc_kayles = { game = grundy.arc_kayles(roads), claim = "Grundy value 0" },
-  poset = { game = grundy.poset(divisors, function(a, b) return b % a == 0 end), claim = "Grundy value 6" },
+  tiling = { game = grundy.games.cram, conclusion = "Grundy value 0" },
+  pieces = { game = grundy.tiling { pieces = { "##|#.", "#.#" } }, conclusion = "(P)" },
+  wide = { game = grundy.games.cram, conclusion = "Grundy value 3" },
+  staircase = { game = grundy.staircase { poisoned = { { 1, 1 }, { 1, 2 } } }, conclusion = "Grundy value 4" },
+  node_kayles = { game = grundy.node_kayles "IheA@GUAo", conclusion = "Grundy value 1" },
+  arc_kayles = { game = grundy.arc_kayles(roads), conclusion = "Grundy value 0" },
+  poset = { game = grundy.poset(divisors, function(a, b) return b % a == 0 end), conclusion = "Grundy value 6" },
   placement = {
     game = grundy.placement {
       cells = 5,
@@ -37,12 +37,12 @@ return {
         { needs = { 1 }, takes = { 2 } }, { needs = { 2, 3 } }, { needs = { 3 } }, { needs = { 5, 4 }, takes = { 1 } },
       },
     },
-    claim = "(N)",
+    conclusion = "(N)",
   },
-  code = { game = grundy.code "4!.{0,2?+}&9;[3*=]", claim = "Grundy value 4" },
-  subtraction = { game = grundy.games.subtract_square, claim = "(N)" },
-  all_but = { game = grundy.subtraction { all_but = { 1, 4 } }, claim = "Grundy value 2" },
-  vectors = { game = grundy.vectors { steps = { { 2, 1 } }, rays = { { 1, 0 }, { 0, 1 } } }, claim = "(N)" },
-  loosely_written = { claim = "(N)" },
-  script = { game = script, claim = "(N)" },
+  code = { game = grundy.code "4!.{0,2?+}&9;[3*=]", conclusion = "Grundy value 4" },
+  subtraction = { game = grundy.games.subtract_square, conclusion = "(N)" },
+  all_but = { game = grundy.subtraction { all_but = { 1, 4 } }, conclusion = "Grundy value 2" },
+  vectors = { game = grundy.vectors { steps = { { 2, 1 } }, rays = { { 1, 0 }, { 0, 1 } } }, conclusion = "(N)" },
+  loosely_written = { conclusion = "(N)" },
+  script = { game = script, conclusion = "(N)" },
 }

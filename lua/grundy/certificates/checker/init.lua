@@ -157,10 +157,10 @@ function Check:value(words)
   self:hold(word)
 end
 
---- Reads up to the claim: the lines that give the rules, the positions' words, and the claim's.
+--- Reads up to the conclusion: the lines that give the rules, the positions' words, and the conclusion's.
 ---@return string[][] rules
 ---@return string[] positions
----@return string[] claim
+---@return string[] conclusion
 ---@return string statement
 function Check:read_statement()
   local lines, rules, positions, all = self.lines, {}, {}, {}
@@ -194,16 +194,17 @@ end
 function checker.check(lines, kind, script, attend)
   local self = setmetatable({ lines = lines, attend = attend, bytes = 0 }, Check)
   self.values, self.reaches, self.reductions, self.assumed = {}, {}, {}, {}
-  local rules, positions, claim, statement = self:read_statement()
+  local rules, positions, conclusion, statement = self:read_statement()
   self.rules = script or heaps[kind](lines, rules)
   lines:expect(not script or #rules == 1 and #rules[1] == 2 and rules[1][1] == "name", "expected one line `name`")
   for i, word in ipairs(positions) do
     positions[i] = self:read(word)
     if script then positions[i] = self:word_for(script.read(states.read(word))) end
   end
-  local outcome = #claim == 3 and claim[2] == "outcome" and claim[3]:match("^[NP]$")
-  lines:expect(outcome or #claim == 3 and claim[2] == "value", "expected `value` and a number, or `outcome` and N or P")
-  local claimed = outcome and 0 or lines:natural(claim[3])
+  local word = #conclusion == 3 and conclusion[2]
+  local outcome = word == "outcome" and conclusion[3]:match("^[NP]$")
+  lines:expect(outcome or word == "value", "expected `value` and a number, or `outcome` and N or P")
+  local stated = outcome and 0 or lines:natural(conclusion[3])
 
   local words = lines:words()
   while words[1] ~= "end" do
@@ -213,8 +214,8 @@ function checker.check(lines, kind, script, attend)
     words = lines:words()
   end
   lines:expect(#words <= 2, "unexpected `%.40s`", words[3])
-  local differs, own = self:differs(positions, claimed, words[2] and lines:natural(words[2]))
-  lines:expect(outcome == "N" and differs or outcome ~= "N" and own == claimed, "the claim does not follow")
+  local differs, own = self:differs(positions, stated, words[2] and lines:natural(words[2]))
+  lines:expect(outcome == "N" and differs or outcome ~= "N" and own == stated, "the conclusion does not follow")
   lines:expect(table.concat(lines:words(), " ") == "qed", "expected `qed`")
   lines:expect(not lines:next(), "nothing may follow `qed`")
   return statement, self.assumed
