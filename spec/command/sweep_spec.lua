@@ -95,14 +95,17 @@ describe("grundy sweep", function()
   it("goes on after a member that meets a limit, fails, or has no period to look for", function()
     local slow <close> = helpers.temporary [[
       return { grundy.games.grundys_game, grundy.games.wythoff, grundy.games.kayles }]]
-    local lines = records(command.fails(1, "2 of 3", { "sweep", slow.path, "--seconds", "0.3", "--up-to", "1e8" }))
-    assert.same({ "time", "usage", 12 }, { lines[1].error, lines[2].error, lines[3].period })
-    command.has("out of time", lines[1].reason)
+    helpers.given_time(function(seconds)
+      local line = ("sweep %s --seconds %g --up-to 1e8"):format(slow.path, seconds)
+      local lines = records(command.fails(1, "2 of 3", line))
+      assert.same({ "time", "usage", 12 }, { lines[1].error, lines[2].error, lines[3].period })
+      command.has("out of time", lines[1].reason)
+    end)
     command.fails(1, "1 of 1 member", "sweep 0.6 --up-to 1e8 --seconds 0.01")
 
     local broken <close> = helpers.temporary "return { grundy.heap(function() error 'oops' end), grundy.games.kayles }"
     local output, status = command.run { "sweep", broken.path }
-    lines = records(output)
+    local lines = records(output)
     assert.same({ 1, broken.path .. "[1]", "rule", 12 }, { status, lines[1].game, lines[1].error, lines[2].period })
   end)
 

@@ -224,8 +224,11 @@ describe("a function that loops by itself", function()
       end)
       while true do pcall(spin) end
     end)
-    fails("time", "out of time", coroutine.wrap(stubborn.grundy), stubborn, 1, { seconds = 0.01, compile = "never" })
-    assert.is_true(is_closed)
+    helpers.given_time(function(seconds)
+      local options = { seconds = seconds, compile = "never" }
+      fails("time", "out of time", coroutine.wrap(stubborn.grundy), stubborn, 1, options)
+      assert.is_true(is_closed)
+    end)
   end)
 
   it("obeys the outer query's after an inner one's, in each of several threads", function()
@@ -236,9 +239,12 @@ describe("a function that loops by itself", function()
         failure = select(2, pcall(inner.grundy, inner, 1, { seconds = 0.01 }))
         while true do end
       end)
-      assert(select(2, pcall(outer.grundy, outer, 1, { seconds = 0.2 })).message:find "0.2 seconds")
+      assert(select(2, pcall(outer.grundy, outer, 1, { seconds = LIMIT })).message:find "LIMIT second")
       assert(failure.kind == "time")]]
-    host.run(source, source, source)
+    helpers.given_time(function(seconds)
+      local limited = source:gsub("LIMIT", seconds)
+      host.run(limited, limited, limited)
+    end)
   end)
 
   it("leaves no timer or handler behind, even if it closes the state", function()

@@ -199,10 +199,10 @@ describe("the period of outcomes", function()
 end)
 
 describe("a period without `up_to`", function()
-  -- A game whose rule puts the clock forward.
+  -- A game whose rule puts the clock forward, which otherwise stands still.
   local function slow_game(seconds_at)
     local now, elapsed = core.now, 0
-    core.now = function() return now() + elapsed end
+    core.now = function() return elapsed end
     finally(function() core.now = now end)
     return grundy.heap(function(n, move)
       elapsed = elapsed + seconds_at(n)

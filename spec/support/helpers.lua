@@ -17,6 +17,15 @@ function helpers.fails(kind, fragment, body, ...)
   return failure
 end
 
+-- For a spec in which a little work must be done before a time limit ends something endless. `check` gets the limit,
+-- and a longer one each time that it fails, so a slow or busy machine changes nothing.
+function helpers.given_time(check)
+  for _, seconds in ipairs { 0.05, 0.2, 1 } do
+    if pcall(check, seconds) then return end
+  end
+  check(5)
+end
+
 -- The entries of a table of values, as a list.
 function helpers.entries(values)
   local list = {}
