@@ -38,12 +38,14 @@ export LUA_PATH_5_4 := $(CURDIR)/lua/?.lua;$(CURDIR)/lua/?/init.lua;$(CURDIR)/?.
 export LUA_CPATH_5_4 := $(abspath $(BUILD))/?.so;;
 
 # Specs and benchmarks pin counts of states and bytes, and so use one thread unless they ask for more.
-ifneq ($(filter test% bench fuzz,$(MAKECMDGOALS)),)
+# The rules that they compile stay out of the user's own cache.
+ifneq ($(filter test% bench fuzz%,$(MAKECMDGOALS)),)
 export GRUNDY_THREADS ?= 1
+export XDG_CACHE_HOME := $(abspath $(BUILD))/cache
 endif
 
 .PHONY: all setup demo repl bench fuzz fuzz-parsers fuzz-rules lint format install uninstall rock rockspec clean
-.PHONY: test test-slow test-faults test-portable test-sanitized test-compilers test-install modules sanitized
+.PHONY: test test-slow test-whole test-faults test-portable test-sanitized test-compilers test-install modules sanitized
 
 all: $(MODULE) $(SQLITE) $(READLINE)
 
@@ -93,8 +95,14 @@ test-slow: $(SLOW_RUNS)
 $(SLOW_RUNS): test-slow-%: modules
 	$(LUA) $(BUSTED) spec/slow/$*_spec.lua
 
+# Long sweeps take a seeded sample, but not in these.
+test-whole test-faults: export GRUNDY_WHOLE = 1
+test-whole: test-slow
 test-faults: test-slow-faults
 
+# Only heap codes and boards have vector kernels.
+test-portable: SPECS = spec/signatures_spec.lua spec/objects/period_spec.lua spec/engine/threads_spec.lua \
+	$(wildcard $(patsubst %,spec/families/%*_spec.lua,boards codes heap subtraction))
 test-portable: modules
 	@export GRUNDY_KERNEL=portable; $(EACH_SPEC) $(LUA) $(BUSTED)
 
@@ -117,6 +125,8 @@ SANITIZED_LUA = LD_PRELOAD=$(shell gcc -print-file-name=libasan.so) UBSAN_OPTION
 	ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0 \
 	$(LUA) -e 'package.cpath = "$(BUILD)/sanitized/?.so;" .. package.cpath' \
 	-e 'require("spec.support.host").unsetenv("LD_PRELOAD")'
+# So it would see nothing in the specs of the command, or of the checks of layers.
+test-sanitized: SPECS := $(filter-out spec/command/% spec/layers_spec.lua,$(SPECS))
 test-sanitized: modules sanitized
 	@$(EACH_SPEC) env $(SANITIZED_LUA) $(BUSTED) --exclude-tags=unsanitized
 

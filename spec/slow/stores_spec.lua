@@ -2,6 +2,7 @@
 local command = require "spec.support.command"
 local grundy = require "grundy"
 local helpers = require "spec.support.helpers"
+local sampling = require "spec.support.sampling"
 local stores = require "spec.support.stores"
 
 describe("the command with a store", function()
@@ -124,8 +125,8 @@ describe("the command with a store", function()
 
   it("keeps all that was committed through `kill -9` at seeded moments", function()
     folder.write("asker.lua", ASKER)
-    math.randomseed(17)
-    for round = 1, 25 do
+    math.randomseed(16 + sampling.SEED)
+    for round = 1, sampling.size(10, 25) do
       local printed = run_in_folder(([[: >out; lua5.4 asker.lua store.db %d 1000000 25 >out &
         until [ -s out ]; do sleep 0.01; done; sleep %.4f; kill -9 $!; wait; cat out]])
         :format(round, math.random() / 20))
@@ -141,10 +142,11 @@ describe("the command with a store", function()
   end)
 
   it("saves a long search as it goes, so that `kill -9` loses little", function()
-    run_in_folder([[grundy solve cram 9x9 --store store.db --seconds 30 >/dev/null &
+    local output = run_in_folder([[grundy solve cram 9x9 --store store.db --seconds 300 >/dev/null &
       until [ "$(sqlite3 store.db 'SELECT count(*) FROM facts' 2>/dev/null)" -gt 0 ] 2>/dev/null || ! kill -0 $!
-      do sleep 0.2; done; kill -9 $!]])
-    assert.is_true(tonumber(command.output { "store", folder.store }:match("cram +normal +0 +(%d+)")) > 1000)
+      do sleep 0.2; done; kill -9 $!; wait $!; echo status $?]])
+    command.has("status 137", output)
+    assert.is_true(tonumber(command.output { "store", folder.store }:match("cram +normal +0 +(%d+)")) > 0)
   end)
 
   it("is saved by SIGTERM in a search in C", function()

@@ -2,6 +2,7 @@
 -- come out, the same game must then give the right answer, and nothing may leak.
 local core = require "grundy.core"
 local host = require "spec.support.host"
+local sampling = require "spec.support.sampling"
 local tasks = require "spec.support.tasks"
 
 local sweep = {}
@@ -86,7 +87,8 @@ function sweep.here(index, most, rationed)
     assert(try(task, fault, 0, rationed), ("%s never meets %s"):format(task.name, fault.name))
     local beyond = 1
     while try(task, fault, beyond, rationed) do beyond = 2 * beyond end
-    for n = 1, beyond, beyond // (beyond > MANY and math.min(most, SAMPLE) or most) | 1 do
+    local stride = beyond // (beyond > MANY and math.min(most, SAMPLE) or most) | 1
+    for n = 1 + (sampling.SEED - 1) % stride, beyond, stride do
       if not try(task, fault, n, rationed) then break end
     end
     assert(bytes_held() <= held, ("%s leaks after %s"):format(task.name, fault.name))
