@@ -90,6 +90,8 @@ function sweep.here(index, most, rationed)
     local stride = beyond // (beyond > MANY and math.min(most, SAMPLE) or most) | 1
     for n = 1 + (sampling.SEED - 1) % stride, beyond, stride do
       if not try(task, fault, n, rationed) then break end
+      -- The collection that follows a failed allocation runs no finalizers, so dead games would pile up.
+      if n % 16 == 1 then collectgarbage() end
     end
     assert(bytes_held() <= held, ("%s leaks after %s"):format(task.name, fault.name))
   end
