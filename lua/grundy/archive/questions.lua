@@ -1,5 +1,4 @@
---- The questions that a store can answer or help with. The conventions of play pass each through here while their
---- query has a store, with the function that would answer it without one.
+--- The archive of a query that has a store: the questions that the store can answer or help with.
 local answers = require "grundy.archive.answers"
 local core = require "grundy.core"
 local inheritance = require "grundy.archive.inheritance"
@@ -16,7 +15,7 @@ local SMALL = 31
 --- The query's session. Until the second result is closed, the store is out of sight: what a rule or `progress`
 --- asks of other games is their own business.
 ---@return grundy.Session
----@return table
+---@return table?
 local function session_alone()
   local keeping = limits.keeping --[[@as grundy.Keeping]]
   if not keeping.session then
@@ -68,6 +67,7 @@ end
 ---@param is_enough? fun(answer: string): boolean
 ---@return string
 local function ask(parts, question, search, is_enough)
+  if #parts == 0 then return search() end
   local session, pause = session_alone()
   local _ <close>, rules = pause, parts[1].rules
   local subjects, state
@@ -101,6 +101,12 @@ function questions.value(parts, find)
   return answers.numbers(ask(parts, "value", function() return tostring(find()) end))[1]
 end
 
+---@param part grundy.Part
+---@return integer
+function questions.value_of(part)
+  return questions.value({ part }, function() return part.rules.backend:value(core.decode(part.code)) end)
+end
+
 --- Whether some question has that answer.
 ---@param parts grundy.Part[]
 ---@param question "value"|"outcome"
@@ -118,9 +124,7 @@ end
 ---@return boolean
 function questions.has_value(part, value)
   local backend, state = part.rules.backend, core.decode(part.code)
-  if backend.sequence or math.ult(SMALL - 1, value) then
-    return questions.value({ part }, function() return backend:value(state) end) == value
-  end
+  if backend.sequence or math.ult(SMALL - 1, value) then return questions.value_of(part) == value end
   return questions.is({ part }, "value", value, function() return backend:has_value(state, value) end)
 end
 
@@ -205,6 +209,13 @@ function questions.aside(rules, state, body)
   return session:search({ (session:subject(rules, state)) }, body)
 end
 
+---@param part grundy.Part
+---@return number
+function questions.difficulty_of(part)
+  local state = core.decode(part.code)
+  return questions.aside(part.rules, state, function() return part.rules.backend:difficulty(state) end)
+end
+
 --- The game that some heap rules are now, and its answer to a question about it as a whole.
 ---@param rules grundy.Rules
 ---@param question string
@@ -218,13 +229,14 @@ local function about_game(rules, question)
   return session, game, session:recall(game, "", question)
 end
 
---- The fields of the period that the heaps up to `last` show, as `Period.new` takes them; or nothing.
+--- The period that the heaps up to `last` show, if any.
 ---@param rules grundy.Rules
 ---@param outcomes? boolean
 ---@param last integer
 ---@param find fun(): grundy.Period?
----@return integer?, integer?, integer?, integer?, boolean?
-function questions.period(rules, outcomes, last, find)
+---@param new_period function makes one from its fields
+---@return grundy.Period?
+function questions.period(rules, outcomes, last, find, new_period)
   local question = ("period of %s up to %d"):format(outcomes and "outcomes" or "values", last)
   local session, pause = session_alone()
   local _ <close> = pause
@@ -243,7 +255,7 @@ function questions.period(rules, outcomes, last, find)
   end
   if answer ~= known then session:note(subject.identity.row, "", question, nil, answer) end
   local numbers = answers.numbers(answer)
-  return numbers[1], numbers[2], numbers[3], numbers[4], answer:find("^proved") ~= nil
+  return new_period("heap", numbers[1], numbers[2], numbers[3], numbers[4], answer:find("^proved") ~= nil)
 end
 
 ---@param outcomes? boolean

@@ -1,13 +1,11 @@
 --- `grundy period`: the period of one heap game.
+local archive = require "grundy.archive"
 local Game = require "grundy.objects.game"
 local input = require "grundy.command.input"
 local json = require "grundy.support.json"
-local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local options = require "grundy.command.options"
 local terminal = require "grundy.command.terminal"
-
-local questions = lazy "grundy.archive.questions"
 
 local period = {
   about = "Find the least period of a heap game's values or outcomes, and prove it where a theorem applies.",
@@ -38,7 +36,7 @@ function period.search(game, given, only_once)
   game = given.misere and game:misere() or game
   local rules, outcomes = Game.rules(game), given.outcomes or given.misere
   return limits.run("period", nil, nil, function()
-    local reach = only_once and given.store and rules.heaps and questions.reach(rules, outcomes) or nil
+    local reach = only_once and rules.heaps and archive().reach(rules, outcomes) or nil
     return game:period { up_to = given.up_to or reach, seconds = given.seconds, outcomes = outcomes }
   end)
 end

@@ -94,7 +94,7 @@ function Backend:try(state, has_searched)
   if purity == "likely" and not has_searched or is_in_trial then return end
   self.script:check_idle()
   if not self.trial or self.trial.generation ~= generation then self.trial = Trial.new(self, generation) end
-  local _ <close> = limits.is_keeping and limits.pause_keeping()
+  local _ <close> = limits.pause_keeping()
   self.trial:cover(state)
 end
 
@@ -172,7 +172,7 @@ function Backend:difficulty(state) return core.difficulty(self:locate(state)) en
 ---@return grundy.Option[]
 function Backend:options(state, most, repeats)
   local script = self.script or self:make_script()
-  local _ <close> = limits.is_keeping and limits.pause_keeping()
+  local _ <close> = limits.pause_keeping()
   return listing.in_rounds(state, most, function(count) return core.list_moves(script, state, count, repeats) end)
 end
 

@@ -112,7 +112,7 @@ function Rules:locate(code) return self.backend:locate(core.decode(code)) end
 ---@param ... any
 ---@return any, any
 function Rules:call(name, code, ...)
-  local _ <close> = limits.is_keeping and limits.pause_keeping()
+  local _ <close> = limits.pause_keeping()
   local vigil = IS_RULE[name] and self.backend.inspector and self.backend.inspector.vigil
   local finished, result, more
   if vigil then

@@ -139,7 +139,7 @@ local function ask(game, name, state, options)
   -- Whatever needs reading, refusing or trying takes the longer way.
   direct_of[game] = not rules:reads_text() and rules.direct or nil
   local is_plain = (options == nil or type(options) == "table") and not (type(state) == "string" and rules:reads_text())
-  if rules.direct and is_plain and not (limits.is_keeping or options and options.store) then
+  if rules.direct and is_plain and not limits.would_keep(options) then
     local answer = limits.run(name, options, nil, core.ask, rules.direct, state, name == "outcome")
     if answer then return answer end
   end

@@ -1,15 +1,13 @@
 --- `game:period`: the least period of a heap game's values or outcomes, proved where a theorem applies.
+local archive = require "grundy.archive"
 local box = require "grundy.objects.box"
 local check = require "grundy.support.check"
 local conventions = require "grundy.engine.conventions"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
-local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local Period = require "grundy.objects.period_record"
 local Table = require "grundy.objects.table"
-
-local questions = lazy "grundy.archive.questions"
 
 local FIELDS = { up_to = "any", outcomes = "boolean" }
 
@@ -69,13 +67,13 @@ local function of_outcomes(rules, last)
   return found
 end
 
---- The same search, with its findings in the query's store.
+--- The same search, with its findings in the query's archive.
 ---@param search grundy.PeriodSearch
 ---@param outcomes? boolean
 ---@return grundy.PeriodSearch
 local function kept(search, outcomes)
   return function(rules, last)
-    return Period.new("heap", questions.period(rules, outcomes, last, function() return search(rules, last) end))
+    return archive().period(rules, outcomes, last, function() return search(rules, last) end, Period.new)
   end
 end
 
@@ -115,16 +113,14 @@ local function period(rules, options)
   if (rules.convention == "misere" or rules.convention == "result") and not options.outcomes then
     errors.argument("period", "this game has outcomes but no Grundy values; for their period, give `outcomes = true`")
   end
-  local search = options.outcomes and of_outcomes or of_values
+  local search = kept(options.outcomes and of_outcomes or of_values, options.outcomes)
   local found, last
-  if limits.keeping then search = kept(search, options.outcomes) end
   if options.up_to == nil then
-    local reach, held = nil, 0
-    if limits.keeping then reach, held = questions.reach(rules, options.outcomes) end
+    local reach, held = archive().reach(rules, options.outcomes)
     found = reach and search(rules, reach)
     if found and found.proved then return found end
     found, last = in_seconds(rules, search, options, math.max(ROUNDS[1], reach or 0, held - 1))
-    if limits.keeping then questions.note_reach(rules, options.outcomes, last) end
+    archive().note_reach(rules, options.outcomes, last)
   else
     last = check.integer("period", "`up_to`", options.up_to, 0)
     found = search(rules, last)

@@ -150,8 +150,7 @@ end
 ---@return any
 local function ask_quickly(position, name, options)
   local part = getmetatable(position) == Position and #position._parts == 1 and position._parts[1]
-  local is_kept = limits.is_keeping or type(options) == "table" and options.store
-  if is_kept or not (part and part.rules.direct) then return ask(position, name, options) end
+  if limits.would_keep(options) or not (part and part.rules.direct) then return ask(position, name, options) end
   return limits.run(name, options, nil, core.ask, part.rules.direct, core.decode(part.code), name == "outcome")
     or ask(position, name, options)
 end

@@ -1,14 +1,12 @@
 --- `game:tabulate`: fills a table with the values or outcomes of a box of states.
+local archive = require "grundy.archive"
 local box = require "grundy.objects.box"
 local check = require "grundy.support.check"
 local conventions = require "grundy.engine.conventions"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
-local lazy = require "grundy.support.lazy"
 local limits = require "grundy.support.limits"
 local Table = require "grundy.objects.table"
-
-local questions = lazy "grundy.archive.questions"
 
 ---@class grundy.TableOptions: grundy.Options
 ---@field state? fun(...: integer): grundy.State the state that some indices stand for
@@ -45,8 +43,7 @@ end
 local function all_at_once(rules, layout)
   if rules.convention ~= "normal" or layout.state then return nil end
   box.check_room(layout, layout.outcomes and rules.backend.outcome_bytes or 1)
-  if limits.keeping then return questions.entries(rules, layout) end
-  return rules.backend:entries(layout)
+  return archive().entries(rules, layout)
 end
 
 ---@param rules grundy.Rules

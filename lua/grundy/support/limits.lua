@@ -19,7 +19,7 @@ local limits = {}
 limits.keeping = nil
 
 --- Whether a query has a store when its own options name none.
-limits.is_keeping = false
+local is_keeping = false
 
 --- The names of the functions by which answers have been asked for. Whoever puts a fresh set here
 --- learns whether some rules depend on another game.
@@ -116,7 +116,7 @@ end
 
 ---@param keeping? grundy.Keeping|false
 local function set_keeping(keeping)
-  limits.keeping, limits.is_keeping = keeping, (keeping or keeping == nil and defaults.store) and true or false
+  limits.keeping, is_keeping = keeping, (keeping or keeping == nil and defaults.store) and true or false
 end
 
 local Keeping = {}
@@ -128,9 +128,15 @@ function Keeping.__close(keeping)
   keeping.session = nil
 end
 
---- Hides the query's store, until the result is closed.
----@return table
+--- Whether a query with those options, made now, would have a store.
+---@param options any
+---@return boolean|string
+function limits.would_keep(options) return is_keeping or type(options) == "table" and options.store or false end
+
+--- Hides the query's store, if it has one, until the result is closed.
+---@return table?
 function limits.pause_keeping()
+  if not is_keeping then return nil end
   local pause = setmetatable({ outer = limits.keeping }, Keeping)
   set_keeping(false)
   return pause
@@ -165,7 +171,7 @@ end
 ---@return any ...
 function limits.run(name, options, more, body, ...)
   limits.asked[name] = true
-  if options == nil and (limits.keeping or not limits.is_keeping) then
+  if options == nil and (limits.keeping or not is_keeping) then
     local set = defaults
     return finish(
       core.run(set.seconds, set.memory, set.depth, set.search, set.progress, set.compile, set.threads, body, ...)

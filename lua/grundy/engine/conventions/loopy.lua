@@ -2,14 +2,11 @@
 ---
 --- Finite values add by XOR. With inf(K) for an infinite value whose options' finite values are the
 --- set K, inf(K) + n is N if K holds n and else D; two infinite values make a draw.
+local archive = require "grundy.archive"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
-local lazy = require "grundy.support.lazy"
-local limits = require "grundy.support.limits"
 local moves = require "grundy.engine.moves"
 local normal = require "grundy.engine.conventions.normal"
-
-local questions = lazy "grundy.archive.questions"
 
 local loopy = {}
 
@@ -34,12 +31,10 @@ local function value_of(part, in_sum, ranks)
   local handle, key = part.rules:locate(part.code)
   local function find() return part.rules.backend:tried(key, core.loopy(handle, key, in_sum, ranks)) end
   local finite, more
-  if not limits.keeping then
-    finite, more = find()
-  elseif ranks then
-    finite, more = questions.aside(part.rules, core.decode(part.code), find)
+  if ranks then
+    finite, more = archive().aside(part.rules, core.decode(part.code), find)
   else
-    finite, more = questions.loopy(part, in_sum, find)
+    finite, more = archive().loopy(part, in_sum, find)
   end
   return finite and { finite = finite, rank = more } or { options = more }
 end

@@ -1,13 +1,10 @@
 --- Misère play without cycles: who cannot move wins, and a sum must be solved as a whole.
+local archive = require "grundy.archive"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
-local lazy = require "grundy.support.lazy"
-local limits = require "grundy.support.limits"
 local moves = require "grundy.engine.moves"
 local Question = require "grundy.engine.conventions.misere_question"
 local Sum = require "grundy.engine.conventions.misere_sum"
-
-local questions = lazy "grundy.archive.questions"
 
 local misere = {}
 
@@ -22,18 +19,12 @@ function misere.value() return nil end
 --- more it gets at each turn; and how many times less the quotient gets.
 local FIRST_ALLOWANCE, GROWTH, QUOTIENT_SHARE = 2000000, 4, 8
 
----@param parts grundy.Part[]
----@return boolean
-local function is_kept(parts) return limits.keeping and #parts > 0 or false end
-
 --- Whether the player to move loses. Nobody can tell beforehand whether a search or a quotient will say so
 --- sooner, so they take turns.
 ---@param parts grundy.Part[]
 ---@return boolean is_lost
 ---@return boolean? is_by_quotient
-local function is_lost(parts)
-  core.poll()
-  if is_kept(parts) then return questions.is(parts, "value", 0, function() return is_lost(parts) end) end
+local function search_for_loss(parts)
   local sum = Sum.new(parts)
   if not sum:is_plain() then return sum:is_lost() end
   local question, allowance = Question.new(parts), FIRST_ALLOWANCE
@@ -45,6 +36,14 @@ local function is_lost(parts)
     allowance = math.min(allowance, math.maxinteger // GROWTH) * GROWTH
   end
   return lost, true
+end
+
+---@param parts grundy.Part[]
+---@return boolean is_lost
+---@return boolean? is_by_quotient
+local function is_lost(parts)
+  core.poll()
+  return archive().is(parts, "value", 0, function() return search_for_loss(parts) end)
 end
 
 --- The quotient that decides a sum, unless a short search does.
@@ -104,23 +103,20 @@ function misere.best_step(parts) return misere.winning_steps(parts, 1)[1] or mov
 ---@param parts grundy.Part[]
 ---@return integer
 function misere.misere_grundy(parts)
-  if is_kept(parts) then return questions.value(parts, function() return misere.misere_grundy(parts) end) end
-  return Sum.new(parts):value(math.maxinteger)
+  return archive().value(parts, function() return Sum.new(parts):value(math.maxinteger) end)
 end
 
 ---@param parts grundy.Part[]
 ---@return integer normal
 ---@return integer[] sequence
 function misere.genus(parts)
-  if is_kept(parts) then return questions.genus(parts, function() return misere.genus(parts) end) end
-  return Sum.new(parts):genus()
+  return archive().genus(parts, function() return Sum.new(parts):genus() end)
 end
 
 ---@param parts grundy.Part[]
 ---@return integer|string code
 function misere.canonical_form(parts)
-  if is_kept(parts) then return questions.form(parts, function() return misere.canonical_form(parts) end) end
-  return Sum.new(parts):form()
+  return archive().form(parts, function() return Sum.new(parts):form() end)
 end
 
 return misere

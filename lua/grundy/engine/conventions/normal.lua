@@ -1,31 +1,9 @@
 --- Normal play without cycles: who cannot move loses, and the value of a sum is the XOR.
+local archive = require "grundy.archive"
 local core = require "grundy.core"
-local lazy = require "grundy.support.lazy"
-local limits = require "grundy.support.limits"
 local moves = require "grundy.engine.moves"
 
-local questions = lazy "grundy.archive.questions"
-
 local normal = {}
-
----@param part grundy.Part
----@return integer
-local function search_value(part) return part.rules.backend:value(core.decode(part.code)) end
-
----@param part grundy.Part
----@return integer
-local function value_of(part)
-  if not limits.keeping then return search_value(part) end
-  return questions.value({ part }, function() return search_value(part) end)
-end
-
----@param part grundy.Part
----@return number
-local function difficulty_of(part)
-  local backend, state = part.rules.backend, core.decode(part.code)
-  if not limits.keeping then return backend:difficulty(state) end
-  return questions.aside(part.rules, state, function() return backend:difficulty(state) end)
-end
 
 --- The parts that are left when twins cancel: all twins, or only those that `cancels` accepts.
 ---@param parts grundy.Part[]
@@ -54,7 +32,7 @@ local function always_ends(part) return part.rules.backend.always_ends end
 ---@return integer
 function normal.grundy(parts)
   local sum = 0
-  for _, part in ipairs(unpaired(parts, always_ends)) do sum = sum ~ value_of(part) end
+  for _, part in ipairs(unpaired(parts, always_ends)) do sum = sum ~ archive().value_of(part) end
   return sum
 end
 
@@ -65,7 +43,7 @@ normal.value = normal.grundy
 function normal.hardest_of(parts)
   local hardest, most = #parts, -1
   for i = 1, #parts > 1 and #parts or 0 do
-    local difficulty = difficulty_of(parts[i])
+    local difficulty = archive().difficulty_of(parts[i])
     if difficulty > most then hardest, most = i, difficulty end
   end
   return hardest
@@ -80,10 +58,9 @@ function normal.has_value(parts, value)
   if #parts == 0 then return value == 0 end
   local hardest = normal.hardest_of(parts)
   for i, part in ipairs(parts) do
-    if i ~= hardest then value = value ~ value_of(part) end
+    if i ~= hardest then value = value ~ archive().value_of(part) end
   end
-  if limits.keeping then return questions.has_value(parts[hardest], value) end
-  return parts[hardest].rules.backend:has_value(core.decode(parts[hardest].code), value)
+  return archive().has_value(parts[hardest], value)
 end
 
 ---@param parts grundy.Part[]
@@ -101,8 +78,7 @@ function normal.steps_to(parts, index, value, most)
   local function has_value(into) return normal.has_value(moves.left_by(parts, { part = index, into = into }), value) end
   local backend, state = part.rules.backend, core.decode(part.code)
   local function find() return backend:options_to(state, value, most, has_value) end
-  local needs_store = limits.keeping and backend.sequence
-  return moves.as_steps(index, needs_store and questions.search(part.rules, state, find) or find())
+  return moves.as_steps(index, backend.sequence and archive().search(part.rules, state, find) or find())
 end
 
 ---@param parts grundy.Part[]
@@ -112,7 +88,7 @@ function normal.winning_steps(parts, most)
   if most == 0 or normal.has_value(parts, 0) then return {} end
   local total = #parts > 1 and normal.grundy(parts)
   return moves.by_part(parts, most, function(index, left)
-    return normal.steps_to(parts, index, total and total ~ value_of(parts[index]) or 0, left)
+    return normal.steps_to(parts, index, total and total ~ archive().value_of(parts[index]) or 0, left)
   end)
 end
 

@@ -1,11 +1,8 @@
 --- Games that end by a `result` of their own. A position is one state, and has no value.
+local archive = require "grundy.archive"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
-local lazy = require "grundy.support.lazy"
-local limits = require "grundy.support.limits"
 local moves = require "grundy.engine.moves"
-
-local questions = lazy "grundy.archive.questions"
 
 local result = {}
 
@@ -23,9 +20,8 @@ local function reaches(parts, goal)
   core.poll()
   local handle, key = parts[1].rules:locate(parts[1].code)
   local function search() return parts[1].rules.backend:tried(key, core.result_reaches(handle, key, goal)) end
-  if not limits.keeping then return search() end
-  if goal == "N" then return questions.is(parts, "outcome", "N", search) end
-  return not questions.is(parts, "outcome", "P", function() return not search() end)
+  if goal == "N" then return archive().is(parts, "outcome", "N", search) end
+  return not archive().is(parts, "outcome", "P", function() return not search() end)
 end
 
 ---@param parts grundy.Part[]
