@@ -171,12 +171,13 @@ weights: $(MODULE)
 	@$(LUA) scripts/fit-weights.lua
 
 C_FILES = $(SOURCES) $(SQLITE_SOURCE) $(READLINE_SOURCE) $(CHECKER_SOURCE) $(HEADERS) $(wildcard spec/*/*.c scripts/*/*.c)
-lint: | $(SETUP)
+lint: $(MODULE)
 	clang-format --dry-run --Werror $(C_FILES)
 	printf '%s\n' $(filter %.c,$(C_FILES)) | xargs -P 2 -I {} clang-tidy --quiet {} -- $(COMPILE_FLAGS) -fno-caret-diagnostics
 	luacheck --quiet .
 	sh scripts/check-types.sh
 	sh scripts/check-layers.sh
+	sh scripts/check-runtime.sh $(BUILD)
 	$(LUA) scripts/check-lua-layers.lua
 	sh scripts/rockspec.sh $(ROCKSPEC) | diff $(ROCKSPEC) - || { echo 'Run `make rockspec`.'; false; }
 

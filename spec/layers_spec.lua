@@ -1,4 +1,5 @@
--- The check of layers that `make lint` runs, on a small tree with one fault planted at a time.
+-- The checks of layers that `make lint` runs, on a small tree with one fault planted at a time.
+local command = require "spec.support.command"
 local helpers = require "spec.support.helpers"
 
 local SOUND = {
@@ -47,4 +48,30 @@ describe("the check of layers", function()
       assert.equal(1, status)
     end)
   end
+end)
+
+describe("the check of the runtime's order", function()
+  -- What it says when one file of a small tree calls the function of another.
+  local function check_call(caller, callee)
+    local folder <close> = command.folder()
+    return helpers.shell(([[cd %s && mkdir -p csrc/binding && cd csrc/binding && mkdir runtime script api &&
+      printf '/* low.c */\n/* high.c. Its job. */\n' >runtime/runtime.h &&
+      for file in runtime/low runtime/high script/vigil api/heaps module %s; do
+        echo "void ${file#*/}(void) {}" >$file.c
+      done &&
+      echo 'void %s(void); void calls(void) { %s(); }' >>%s.c &&
+      for file in *.c */*.c; do cc -c $file -o ${file%%c}o; done && cd ../.. && sh %s/scripts/check-runtime.sh .]])
+      :format(helpers.quote(folder.path), caller, callee, callee, caller, helpers.quote(command.ROOT)))
+  end
+
+  it("lets a file use only those before it", function()
+    assert.same({ "", 0 }, { check_call("runtime/high", "low") })
+    for complaint, call in pairs {
+      ["runtime/low.o uses high of runtime/high.o, which comes after it"] = { "runtime/low", "high" },
+      ["runtime/high.o uses vigil of script/vigil.o, which comes after it"] = { "runtime/high", "vigil" },
+      ["runtime/new.o has no place in runtime.h"] = { "runtime/new", "low" },
+    } do
+      assert.same({ "csrc/binding/" .. complaint .. "\n", 1 }, { check_call(table.unpack(call)) })
+    end
+  end)
 end)

@@ -1,6 +1,4 @@
 /* Runs the module's functions as tasks, and cleans up after them however they end. */
-#include <string.h>
-
 #include "binding/runtime/runtime.h"
 
 /* Upvalues of a wrapped function, after the engine. */
@@ -108,6 +106,16 @@ static int attempt_with_room(lua_State *L, gr_call *call, gr_handle *handle, int
     return attempt(L, call, handle, count, 1);
 }
 
+bool gr_pardon(lua_State *L, gr_engine *engine) {
+    if (!gr_is_doomed(engine)) return true;
+    if (!engine->doom.is_pardonable) return false;
+    gr_push_doom(L, &engine->doom);
+    bool is_that_failure = lua_rawequal(L, -1, -2);
+    lua_pop(L, 1);
+    if (is_that_failure) engine->doom = (gr_doom){0};
+    return is_that_failure;
+}
+
 /* Threads take memory, and lead a search to states that one would never reach, so the failure of a
  * task that had helpers may be their doing. What they proved can change a search's course too, so a
  * cycle or a rule's error stands only once it has been met without that. */
@@ -157,23 +165,4 @@ void gr_add_functions(lua_State *L, const gr_function *functions) {
         lua_pushcclosure(L, run_task, 3);
         lua_setfield(L, -2, functions->name);
     }
-}
-
-void gr_add_plain_functions(lua_State *L, const luaL_Reg *functions) {
-    lua_pushvalue(L, -2);
-    luaL_setfuncs(L, functions, 1);
-}
-
-void gr_add_type(lua_State *L, const char *name, const luaL_Reg *methods) {
-    luaL_newmetatable(L, name);
-    lua_newtable(L);
-    for (; methods->name; methods++) {
-        lua_pushvalue(L, -4);
-        lua_pushcclosure(L, methods->func, 1);
-        lua_setfield(L, strncmp(methods->name, "__", 2) ? -2 : -3, methods->name);
-    }
-    lua_setfield(L, -2, "__index");
-    lua_pushboolean(L, false);
-    lua_setfield(L, -2, "__metatable");
-    lua_pop(L, 1);
 }

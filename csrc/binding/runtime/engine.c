@@ -1,44 +1,47 @@
-/* The engine of a Lua state. Lua frees no object until all finalizers have run, so handles and
- * entries may point to it to the last. */
-#include <math.h>
+/* The engine of a Lua state, and what every function of the module needs of it. Lua frees no object
+ * until all finalizers have run, so handles and entries may point to it to the last. */
+#include <stdlib.h>
+#include <string.h>
 
 #include "binding/runtime/runtime.h"
 
-static const gr_scope NO_QUERY = {
-    .deadline = INFINITY, .alarm = INFINITY, .max_depth = SIZE_MAX, .threads = GR_MOST_THREADS};
-
-/* A rule may close the state, with os.exit. Nothing may point into the module once it is unloaded.
- */
-static int abandon_queries(lua_State *L) {
-    gr_engine *engine = lua_touserdata(L, 1);
-    gr_dismiss_keeper(engine);
-    if (!engine->scope.level) return 0;
-    gr_unwatch_allocator(L, engine);
-    engine->scope = NO_QUERY, engine->doom = (gr_doom){0};
-    gr_move_alarm(engine);
-    return 0;
+gr_engine *gr_push_engine(lua_State *L) {
+    lua_getfield(L, LUA_REGISTRYINDEX, GR_ENGINE_KEY);
+    return lua_touserdata(L, -1);
 }
 
-gr_engine *gr_push_engine(lua_State *L) {
-    static const char *const registry_key = "grundy.engine";
-    if (lua_getfield(L, LUA_REGISTRYINDEX, registry_key) == LUA_TUSERDATA)
-        return lua_touserdata(L, -1);
-    lua_rawgeti(L, LUA_REGISTRYINDEX, LUA_RIDX_MAINTHREAD);
-    lua_State *main_thread = lua_tothread(L, -1);
-    lua_pop(L, 2);
-    gr_engine *engine = lua_newuserdatauv(L, sizeof *engine, GR_ENGINE_VALUES);
-    *engine = (gr_engine){.budget.limit = SIZE_MAX,
-                          .scope = NO_QUERY,
-                          .interrupts.main_thread = main_thread,
-                          .fuel = GR_WORK_PER_POLL};
-    gr_look_for_interrupt(engine);
+void gr_push_error_function(lua_State *L, const char *name) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_getiuservalue(L, GR_ENGINE, GR_ERRORS);
+    lua_getfield(L, -1, name);
+    lua_remove(L, -2);
+}
+
+/* The engine keeps the error, in case it passes through a rule that catches it. */
+void gr_raise(gr_call *call) {
+    gr_work_alone(&call->task);
+    call->raised = true;
+    lua_pushvalue(call->L, -1);
+    lua_setiuservalue(call->L, GR_ENGINE, GR_LAST_FAILURE);
+    lua_error(call->L);
+    abort();
+}
+
+void gr_add_plain_functions(lua_State *L, const luaL_Reg *functions) {
+    lua_pushvalue(L, -2);
+    luaL_setfuncs(L, functions, 1);
+}
+
+void gr_add_type(lua_State *L, const char *name, const luaL_Reg *methods) {
+    luaL_newmetatable(L, name);
     lua_newtable(L);
-    lua_setiuservalue(L, -2, GR_VIGILS);
-    lua_newtable(L);
-    lua_pushcfunction(L, abandon_queries);
-    lua_setfield(L, -2, "__gc");
-    lua_setmetatable(L, -2);
-    lua_pushvalue(L, -1);
-    lua_setfield(L, LUA_REGISTRYINDEX, registry_key);
-    return engine;
+    for (; methods->name; methods++) {
+        lua_pushvalue(L, -4);
+        lua_pushcclosure(L, methods->func, 1);
+        lua_setfield(L, strncmp(methods->name, "__", 2) ? -2 : -3, methods->name);
+    }
+    lua_setfield(L, -2, "__index");
+    lua_pushboolean(L, false);
+    lua_setfield(L, -2, "__metatable");
+    lua_pop(L, 1);
 }

@@ -60,9 +60,9 @@ static gr_handle *fresh_handle_at(lua_State *L, int index, bool must_be_idle) {
     gr_handle *handle = handle_at(L, index, must_be_idle);
     if (!handle->vigil || handle->caller) return handle;
     /* That may run finalizers, this handle's among them. */
-    gr_check_vigil(L, handle, index);
+    handle->engine->vigilance->check(L, handle, index);
     check_usable(L, handle, must_be_idle);
-    gr_drop_if_stale(L, handle, index);
+    handle->engine->vigilance->drop_if_stale(L, handle, index);
     return handle;
 }
 

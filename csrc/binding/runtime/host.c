@@ -1,29 +1,11 @@
 /* What the core asks of its host, done with Lua: failing, polling and reclaiming memory. */
 #include <errno.h>
 #include <math.h>
-#include <stdlib.h>
 
 #include "base/machine.h"
 #include "binding/runtime/runtime.h"
 
 static const double SECONDS_BETWEEN_REPORTS = 0.1;
-
-void gr_push_error_function(lua_State *L, const char *name) {
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
-    lua_getiuservalue(L, GR_ENGINE, GR_ERRORS);
-    lua_getfield(L, -1, name);
-    lua_remove(L, -2);
-}
-
-/* The engine keeps the error, in case it passes through a rule that catches it. */
-void gr_raise(gr_call *call) {
-    gr_work_alone(&call->task);
-    call->raised = true;
-    lua_pushvalue(call->L, -1);
-    lua_setiuservalue(call->L, GR_ENGINE, GR_LAST_FAILURE);
-    lua_error(call->L);
-    abort();
-}
 
 static void fail(gr_task *task, gr_failure kind, const char *message) {
     static const char *const kinds[] = {"time", "memory", "depth", "cycle", "rule", "interrupt"};
@@ -74,7 +56,7 @@ static bool report_progress(gr_call *call, double now) {
     scope->next_report = scope->deadline; /* no report from within a report */
     bool was_in_rule = call->engine->is_in_rule;
     call->engine->is_in_rule = false;
-    lua_pushcfunction(L, gr_call_vigilantly);
+    lua_pushcfunction(L, call->engine->vigilance->call);
     lua_insert(L, -3);
     int status = lua_pcall(L, 2, 1, 0);
     call->engine->is_in_rule = was_in_rule;

@@ -68,7 +68,7 @@ static bool run_query(lua_State *L, gr_engine *engine, gr_scope *inner, const gr
     bool has_finished = lua_pcall(L, arguments, results, 0) == LUA_OK;
 
     if (!lua_checkstack(L, 4)) gr_doom_all(engine, GR_NO_LUA_MEMORY), lua_settop(L, below);
-    if (!gr_end_question(L, engine)) {
+    if (!engine->vigilance->end_question(L, engine)) {
         lua_replace(L, below + 1), lua_settop(L, below + 1);
         has_finished = false;
     }
@@ -191,6 +191,29 @@ static int room(gr_call *call) {
     return 1;
 }
 
+/* check_doom(...): its arguments, unless the query is doomed. */
+static int check_doom(lua_State *L) {
+    gr_check_doom(L, gr_engine_of(L));
+    return lua_gettop(L);
+}
+
+/* pardon(failure): whether the query may go on after catching that, its own lack of time or
+ * memory. */
+static int pardon(lua_State *L) {
+    gr_engine *engine = gr_engine_of(L);
+    lua_settop(L, 1);
+    bool is_outer = gr_is_doomed(engine) && engine->doom.level < engine->scope.level;
+    lua_pushboolean(L, !is_outer && gr_pardon(L, engine));
+    return 1;
+}
+
+/* fail(kind, message): as when the core itself meets that limit. */
+static int fail(gr_call *call) {
+    static const char *const kinds[] = {"memory", "depth", NULL};
+    gr_fail(&call->task, luaL_checkoption(call->L, 1, NULL, kinds) ? GR_DEPTH : GR_MEMORY, "%s",
+            luaL_checkstring(call->L, 2));
+}
+
 /* usage(): bytes in use, the most in use since the last call, and the allocations so far. */
 static int usage(lua_State *L) {
     gr_budget *budget = &gr_engine_of(L)->budget;
@@ -236,13 +259,17 @@ static int drill(lua_State *L) {
 void gr_open_queries(lua_State *L) {
     static const luaL_Reg plain[] = {{"run", run},
                                      {"set_defaults", set_defaults},
+                                     {"check_doom", check_doom},
+                                     {"pardon", pardon},
                                      {"usage", usage},
                                      {"fail_allocations", fail_allocations},
                                      {"fail_poll", fail_poll},
                                      {"drill", drill},
                                      {NULL, NULL}};
-    static const gr_function tasks[] = {
-        {"poll", poll_from_lua, false}, {"room", room, false}, {NULL, NULL, false}};
+    static const gr_function tasks[] = {{"poll", poll_from_lua, false},
+                                        {"room", room, false},
+                                        {"fail", fail, false},
+                                        {NULL, NULL, false}};
     gr_add_plain_functions(L, plain);
     gr_add_functions(L, tasks);
 }

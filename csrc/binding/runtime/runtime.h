@@ -81,6 +81,18 @@ typedef struct {
     bool has_lapsed; /* it was gone at that time, and may come back with no change to the mark */
 } gr_interrupts;
 
+/* What the runtime asks of binding/script/vigil.c, which stands on it. */
+typedef struct {
+    /* For the idle handle at `index`, which has a vigil: the first looks whether its rules have
+     * changed, and the second then drops its cache. */
+    void (*check)(lua_State *L, gr_handle *handle, int index);
+    void (*drop_if_stale)(lua_State *L, gr_handle *handle, int index);
+    /* For Lua to call with a function and its argument. It fails if that changes a game in use,
+     * and returns the seconds that it took to see. */
+    lua_CFunction call;
+    bool (*end_question)(lua_State *L, struct gr_engine *engine); /* false: it pushed an error */
+} gr_vigilance;
+
 /* One for each Lua state: a userdata that every function of the module has as its first upvalue. */
 typedef struct gr_engine {
     gr_budget budget;
@@ -88,6 +100,7 @@ typedef struct gr_engine {
     gr_doom doom;
     gr_allocator allocator;
     gr_interrupts interrupts;
+    const gr_vigilance *vigilance;
     int timer;
     bool has_timer;
     gr_handle *handles; /* all of them, so that idle ones can give up their caches */
@@ -184,53 +197,27 @@ typedef struct {
     bool takes_handle; /* argument 1 is a handle, which is busy until the call ends */
 } gr_function;
 
-/* call.c. These add to the module table, on top of the stack with the engine below it. */
-void gr_add_functions(lua_State *L, const gr_function *functions); /* ended by a NULL name */
+/* The files of this folder follow in their order. Each uses only those before it, and nothing of
+ * binding/script or binding/api. scripts/check-runtime.sh takes the order from here. */
+
+/* engine.c */
+#define GR_ENGINE_KEY "grundy.engine" /* in the registry */
+gr_engine *gr_push_engine(lua_State *L);
+void gr_push_error_function(lua_State *L, const char *name); /* from grundy.errors */
+_Noreturn void gr_raise(gr_call *call);                      /* the value on top of the stack */
+
+/* Adds to the module table, on top of the stack with the engine below it. */
 void gr_add_plain_functions(lua_State *L, const luaL_Reg *functions);
 
 /* Registers a userdata type. Names in `methods` that begin with __ are metamethods. */
 void gr_add_type(lua_State *L, const char *name, const luaL_Reg *methods);
 
-/* query.c. Calls the function below some arguments as a query with the default limits, which must
- * be plain. Its one result or its error takes their place. */
-bool gr_query_plainly(lua_State *L, gr_engine *engine, int arguments, bool expects_no_string);
-
-/* binding/script/vigil.c. For the idle handle at `index`, which has a vigil: the first looks
- * whether its rules have changed, and the second then drops its cache. */
-void gr_check_vigil(lua_State *L, gr_handle *handle, int index);
-void gr_drop_if_stale(lua_State *L, gr_handle *handle, int index);
-
-/* Two stamps of a handle are equal only if nothing that its rules read has changed between them.
- * 0 says nothing. */
-uint64_t gr_vigil_stamp(const gr_handle *handle);
-
-/* As lua_pcall for one result, of a busy handle's rule. The message handler is below the rule. */
-int gr_call_rule(gr_handle *handle, int arguments);
-
-/* For Lua to call with a function and its argument. It fails if that changes a game in use, and
- * returns the seconds that it took to see. */
-int gr_call_vigilantly(lua_State *L);
-
-static inline void gr_begin_question(gr_engine *engine, gr_scope *scope) {
-    scope->question = ++engine->questions;
-    scope->writes = engine->writes, scope->outer_vigils = engine->vigils;
-    scope->rule_depth = engine->rule_depth;
-}
-
-bool gr_end_question(lua_State *L, gr_engine *engine); /* false if it has pushed an error */
-
-/* host.c */
-void gr_check_room_for_moves(gr_call *call, size_t count, size_t bytes); /* or fails */
-extern const gr_host gr_lua_host;
-void gr_push_error_function(lua_State *L, const char *name); /* from grundy.errors */
-_Noreturn void gr_raise(gr_call *call);                      /* the value on top of the stack */
-
-/* engine.c. Makes it, if this Lua state has none. */
-gr_engine *gr_push_engine(lua_State *L);
-
-/* keeper.c */
-void gr_call_keeper(gr_call *call, bool has_user_run);
-void gr_dismiss_keeper(gr_engine *engine);
+/* doom.c. Those that take a call have the error on top of the stack. */
+void gr_doom_with_error(gr_call *call, unsigned level, bool is_pardonable);
+void gr_doom_by_limit(gr_call *call, gr_failure kind, int system_error);
+void gr_doom_all(gr_engine *engine, const char *message);
+void gr_push_doom(lua_State *L, const gr_doom *doom);
+_Noreturn void gr_raise_doom(lua_State *L, const gr_engine *engine);
 
 /* allocator.c */
 void gr_watch_allocator(lua_State *L, gr_engine *engine);
@@ -242,6 +229,17 @@ void gr_look_for_interrupt(gr_engine *engine); /* one since the last look dooms 
 
 static inline bool gr_is_mark_erased(const gr_interrupts *interrupts) {
     return lua_gethookcount(interrupts->main_thread) != interrupts->mark;
+}
+
+static inline bool gr_is_doomed(gr_engine *engine) {
+    if (gr_is_mark_erased(&engine->interrupts)) gr_look_for_interrupt(engine);
+    if (engine->allocator.refused) gr_doom_all(engine, GR_NO_LUA_MEMORY);
+    return engine->doom.level;
+}
+
+/* For after a user's function has run, before any use is made of what it did. */
+static inline void gr_check_doom(lua_State *L, gr_engine *engine) {
+    if (gr_is_doomed(engine)) gr_raise_doom(L, engine);
 }
 
 /* alarm.c */
@@ -256,24 +254,13 @@ static inline void gr_set_alarm(gr_engine *engine) {
     gr_move_alarm(engine);
 }
 
-/* doom.c. Those that take a call, and gr_pardon, have the error on top of the stack. */
-void gr_doom_with_error(gr_call *call, unsigned level, bool is_pardonable);
-void gr_doom_by_limit(gr_call *call, gr_failure kind, int system_error);
-void gr_doom_all(gr_engine *engine, const char *message);
-bool gr_pardon(lua_State *L, gr_engine *engine); /* lifts its doom; false if any remains */
-void gr_push_doom(lua_State *L, const gr_doom *doom);
-_Noreturn void gr_raise_doom(lua_State *L, const gr_engine *engine);
+/* keeper.c */
+void gr_call_keeper(gr_call *call, bool has_user_run);
+void gr_dismiss_keeper(gr_engine *engine);
 
-static inline bool gr_is_doomed(gr_engine *engine) {
-    if (gr_is_mark_erased(&engine->interrupts)) gr_look_for_interrupt(engine);
-    if (engine->allocator.refused) gr_doom_all(engine, GR_NO_LUA_MEMORY);
-    return engine->doom.level;
-}
-
-/* For after a user's function has run, before any use is made of what it did. */
-static inline void gr_check_doom(lua_State *L, gr_engine *engine) {
-    if (gr_is_doomed(engine)) gr_raise_doom(L, engine);
-}
+/* host.c */
+void gr_check_room_for_moves(gr_call *call, size_t count, size_t bytes); /* or fails */
+extern const gr_host gr_lua_host;
 
 /* handle.c. Pushes a handle for zeroed rules of `size` bytes, which begin with a gr_rules. */
 gr_handle *gr_push_handle(gr_call *call, size_t size);
@@ -288,6 +275,22 @@ void gr_engage(gr_call *call, gr_handle *handle, int index);
 /* Reads argument `index` as a state of a busy handle. The key lives as long as the call. */
 const uint64_t *gr_read_key(gr_handle *handle, int index);
 
+/* call.c. As gr_add_plain_functions, for a list that ends with a NULL name. */
+void gr_add_functions(lua_State *L, const gr_function *functions);
+
+/* Lifts the doom of the error on top of the stack. False if any remains. */
+bool gr_pardon(lua_State *L, gr_engine *engine);
+
+/* query.c. Calls the function below some arguments as a query with the default limits, which must
+ * be plain. Its one result or its error takes their place. */
+bool gr_query_plainly(lua_State *L, gr_engine *engine, int arguments, bool expects_no_string);
+
+static inline void gr_begin_question(gr_engine *engine, gr_scope *scope) {
+    scope->question = ++engine->questions;
+    scope->writes = engine->writes, scope->outer_vigils = engine->vigils;
+    scope->rule_depth = engine->rule_depth;
+}
+
 /* entries.c. The entries of a table, in a userdata of their own so that they outlive caches. */
 typedef struct {
     gr_pool pool;
@@ -300,9 +303,20 @@ gr_entries *gr_push_entries(gr_call *call, size_t count);
 /* The entries that arguments 1 to 3 name: entries, a first place and a count. */
 gr_values gr_read_run(gr_call *call);
 
+/* states.c has a header of its own. */
+
+/* What binding/script defines for the rest of the binding. */
+extern const gr_vigilance gr_vigilance_of_scripts;
+
+/* Two stamps of a handle are equal only if nothing that its rules read has changed between them.
+ * 0 says nothing. */
+uint64_t gr_vigil_stamp(const gr_handle *handle);
+
+/* As lua_pcall for one result, of a busy handle's rule. The message handler is below the rule. */
+int gr_call_rule(gr_handle *handle, int arguments);
+
 /* Each adds its topic to the module table. */
 void gr_open_queries(lua_State *L);
-void gr_open_doom(lua_State *L);
 void gr_open_alarm(lua_State *L);
 void gr_open_handles(lua_State *L);
 void gr_open_states(lua_State *L);

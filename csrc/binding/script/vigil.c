@@ -114,7 +114,7 @@ static void check(lua_State *L, gr_vigil *self, int index) {
     engine->vigils++, self->question = engine->scope.question;
 }
 
-void gr_check_vigil(lua_State *L, gr_handle *handle, int index) {
+static void check_handle(lua_State *L, gr_handle *handle, int index) {
     gr_vigil *self = handle->vigil;
     if (self->is_checked && is_in_use(self)) return;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
@@ -123,7 +123,7 @@ void gr_check_vigil(lua_State *L, gr_handle *handle, int index) {
     lua_pop(L, 1);
 }
 
-void gr_drop_if_stale(lua_State *L, gr_handle *handle, int index) {
+static void drop_if_stale(lua_State *L, gr_handle *handle, int index) {
     const gr_vigil *self = handle->vigil;
     if (handle->generation == self->generation) return;
     gr_cache_drop(&handle->cache);
@@ -154,7 +154,7 @@ static void settle_question(lua_State *L, gr_engine *engine, bool stays_checked)
 
 static int settle(lua_State *L) { return settle_question(L, lua_touserdata(L, 1), true), 0; }
 
-bool gr_end_question(lua_State *L, gr_engine *engine) {
+static bool end_question(lua_State *L, gr_engine *engine) {
     bool has_failed = false;
     if (engine->vigils > engine->scope.outer_vigils && engine->writes != engine->scope.writes) {
         lua_pushcfunction(L, settle);
@@ -169,7 +169,7 @@ bool gr_end_question(lua_State *L, gr_engine *engine) {
     return !has_failed;
 }
 
-int gr_call_vigilantly(lua_State *L) {
+static int call_vigilantly(lua_State *L) {
     int list = push_list(L);
     gr_engine *engine = lua_touserdata(L, list - 1);
     for (int i = 1; i <= engine->vigils; i++, lua_pop(L, 1)) {
@@ -191,6 +191,9 @@ int gr_call_vigilantly(lua_State *L) {
     }
     return lua_pushnumber(L, gr_now() - start), 1;
 }
+
+const gr_vigilance gr_vigilance_of_scripts = {check_handle, drop_if_stale, call_vigilantly,
+                                              end_question};
 
 gr_vigil *gr_checked_vigil(lua_State *L) {
     gr_vigil *self = check_vigil(L, 1);
@@ -240,7 +243,7 @@ static int before_callback(lua_State *L) {
 /* next_question(): the same, for a function that may rightly change what rules read. */
 static int next_question(lua_State *L) {
     gr_engine *engine = gr_engine_of(L);
-    if (!gr_end_question(L, engine)) return lua_error(L);
+    if (!end_question(L, engine)) return lua_error(L);
     gr_begin_question(engine, &engine->scope);
     return 0;
 }
