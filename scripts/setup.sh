@@ -8,7 +8,7 @@ packages="$packages lua-busted lua-expat tmux parallel librsvg2-bin netpbm graph
 for target in "$@"; do
     case $target in
         lint | format) packages="$packages clang-format clang-tidy lua-check" ;;
-        rock | test-install) packages="$packages luarocks git zip unzip" ;;
+        rock | test-install) packages="$packages luarocks git zip unzip ccache" ;;
         test-compilers)
             packages="$packages clang"
             [ "$(uname -m)" = aarch64 ] || packages="$packages gcc-aarch64-linux-gnu libc6-dev-arm64-cross"

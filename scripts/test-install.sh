@@ -43,8 +43,10 @@ use() (
     echo "ok: ${tree##*/}"
 )
 
-# The system's packages stand in for the rocks that the command needs, so no rock server is asked.
-echo 'rocks_provided = { argparse = "0.7.1-1", dkjson = "2.6-1" }' >"$work/config.lua"
+# The system's packages stand in for the rocks that the command needs, so no rock server is asked. The three
+# builds should be alike, and where they are, ccache compiles a file only once.
+echo 'rocks_provided = { argparse = "0.7.1-1", dkjson = "2.6-1" } variables = { CC = "ccache gcc" }' >"$work/config.lua"
+export CCACHE_DIR="$work/ccache"
 install_rock() {
     tree=$work/$1
     shift
