@@ -75,7 +75,7 @@ local STOP = { kind = "mine" }
 
 describe("a limit that is caught", function()
   for name, source in pairs(CALLBACKS) do
-    it("still ends the query, and stores nothing: " .. name, function()
+    it("still ends the query, and keeps nothing: " .. name, function()
       local memory = helpers.drop_caches() + 300000
       for _, catch in pairs(CATCHERS) do
         local limits = { time = { seconds = 0.005 }, depth = { depth = 50 }, memory = { memory = memory } }

@@ -129,7 +129,7 @@ describe("a search on several threads", function()
     fails("depth", "3 moves deep", drilled, game.grundy, game, "5x5", { threads = 3, depth = 3 })
   end)
 
-  it("stores values that outgrow what it began with", function()
+  it("keeps values that outgrow what it began with", function()
     local nim = grundy.game(function(heaps, move)
       for n = 0, heaps[1] - 1 do move { n, heaps[2] } end
       for n = 0, heaps[2] - 1 do move { heaps[1], n } end

@@ -117,7 +117,7 @@ static bool put_table(encoder *self, int table, int depth) {
 static bool put_value(encoder *self, int index, int depth) {
     lua_State *L = self->L;
     if (gr_is_overlong(self->writer))
-        return refuse(self, "a table that takes more than %d MB to store", GR_MAX_STATE_MEGABYTES);
+        return refuse(self, "a table that takes more than %d MB to hold", GR_MAX_STATE_MEGABYTES);
     switch (lua_type(L, index)) {
     case LUA_TTABLE:
         return put_table(self, index, depth);

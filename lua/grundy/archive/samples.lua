@@ -1,4 +1,4 @@
---- The safeguard of an `id`: some states with their moves, which a game must have if it claims to be the same.
+--- The safeguard of an `id`: some states with their moves, which a game must have to count as the same.
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
 local text = require "grundy.support.text"

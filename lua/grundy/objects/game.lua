@@ -196,7 +196,7 @@ function methods:misere(state)
   return self._rules:misere().game
 end
 
---- The states stored, the calls of the move generator, the bytes held, and whether the rules run as native code.
+--- The states in the cache, the calls of the move generator, the bytes held, and whether the rules run as native code.
 ---@return { states: integer, calls: integer, bytes: integer, compiled: boolean, reason?: string }
 function methods:stats()
   check.self("stats", self, Game)
