@@ -1,4 +1,5 @@
 local grundy = require "grundy"
+local sampling = require "spec.support.sampling"
 local support = require "spec.support.sprouts"
 
 local sprouts = grundy.games.sprouts
@@ -16,15 +17,18 @@ describe("Sprouts, at length", function()
     for spots = 1, 6 do assert.equal(outcomes[spots], sprouts(spots):misere():outcome()) end
   end)
 
-  it("keeps the tree and value of every position from 4 spots under split and canonical", function()
-    assert.is_true(support.check_reductions(sprouts, 4) > 20000)
-  end)
-
-  it("lasts from 10 to 14 moves from 5 spots", function()
-    assert.equal((1 << 15) - (1 << 10), support.lengths(support.reduced_tree(5)))
-  end)
+  -- The quick specs have both of these for fewer spots.
+  for _, spec in ipairs(sampling.of({
+    { "keeps the tree and value of every position from 4 spots under split and canonical", function()
+      assert.is_true(support.check_reductions(sprouts, 4) > 20000)
+    end },
+    { "lasts from 10 to 14 moves from 5 spots", function()
+      assert.equal((1 << 15) - (1 << 10), support.lengths(support.reduced_tree(5)))
+    end },
+  }, 1)) do it(table.unpack(spec)) end
 
   it("has the tree that a full drawing has late in larger games", function()
-    assert.is_true(support.check_drawings(sprouts, 150, 8) > 100)
+    local count = sampling.size(30, 150)
+    assert.is_true(support.check_drawings(sprouts, count, 8) > count * 2 // 3)
   end)
 end)
