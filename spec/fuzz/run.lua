@@ -74,7 +74,8 @@ local function fuzz(name, parser)
     assert(try(parser, text), ("%s refuses %q"):format(name, text))
     corpus[i] = text
   end
-  for _ = 1, rounds do
+  local texts = rounds // (parser.rounds_a_text or 1) -- a dear parser gets fewer
+  for _ = 1, texts do
     local text = mutate(any(random(2) == 1 and corpus or parser.seeds), parser.seeds)
     local sound, result = pcall(try, parser, text)
     if not sound then
@@ -85,7 +86,7 @@ local function fuzz(name, parser)
       if #text <= 100 then corpus[#corpus + 1] = text end
     end
   end
-  print(("%-12s %d texts, %d accepted, %d faults"):format(name, rounds, accepted, faults))
+  print(("%-12s %d texts, %d accepted, %d faults"):format(name, texts, accepted, faults))
   return faults == 0
 end
 

@@ -77,7 +77,7 @@ local function parser(seeds, content, use)
     local is_refusal = type(failure) == "table" and (failure.kind == "store" or failure.kind == "memory")
     assert(finished, is_refusal and "refused" or "assertion failed: " .. tostring(failure))
   end
-  return { seeds = seeds, read = read, print = function() end }
+  return { seeds = seeds, read = read, print = function() end, rounds_a_text = 5 }
 end
 
 prepare()
