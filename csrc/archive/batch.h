@@ -1,5 +1,6 @@
-/* A batch is a string of records, each a state with a fact about it; see docs/stores.md. Facts go
- * from a search into a *notebook*, from there to disk as batches, and back into a solver's cache.
+/* A batch is a string of records, each a state with a fact about it; see
+ * docs/appendix/store-format.md. Facts go from a search into a *notebook*, from there to disk as
+ * batches, and back into a solver's cache.
  */
 #ifndef GRUNDY_ARCHIVE_BATCH_H
 #define GRUNDY_ARCHIVE_BATCH_H

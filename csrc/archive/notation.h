@@ -1,5 +1,5 @@
-/* A generator's keys as the states of a store, which docs/stores.md defines. Keys may change from
- * release to release, and these states may not. */
+/* A generator's keys as the states of a store, which docs/appendix/store-format.md defines. Keys
+ * may change from release to release, and these states may not. */
 #ifndef GRUNDY_ARCHIVE_NOTATION_H
 #define GRUNDY_ARCHIVE_NOTATION_H
 

@@ -1,5 +1,6 @@
 /* A board game as its certificate sees it: cells and moves, with none of the solver's reductions.
- * docs/certificates.md has the format. Private to this folder, but for what prover.h needs. */
+ * docs/appendix/certificate-format.md has the format. Private to this folder, but for what prover.h
+ * needs. */
 #ifndef GRUNDY_CERTIFICATES_BOARD_H
 #define GRUNDY_CERTIFICATES_BOARD_H
 

@@ -1,4 +1,4 @@
--- Tools for the specs of stores. The reader follows docs/stores.md, and shares no code with the library.
+-- Tools for the specs of stores. The reader follows docs/appendix/store-format.md, and shares no code with the library.
 local command = require "spec.support.command"
 local helpers = require "spec.support.helpers"
 

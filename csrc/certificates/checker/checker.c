@@ -1,5 +1,5 @@
 /* Checks a certificate about a tiling, a graph, a poset, a placement game or a staircase. The
- * format and its lemmas are in docs/certificates.md. This file needs nothing else:
+ * format and its lemmas are in docs/appendix/certificate-format.md. This file needs nothing else:
  *
  *     cc -O2 checker.c -o checker && ./checker < FILE
  *

@@ -1,4 +1,4 @@
-/* Finding periods in linear time and constant space. docs/heap-games.md has the theorems. */
+/* Finding periods in linear time and constant space. docs/appendix/methods.md has the theorems. */
 #ifndef GRUNDY_PERIOD_H
 #define GRUNDY_PERIOD_H
 

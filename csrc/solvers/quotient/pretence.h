@@ -1,6 +1,6 @@
 /* A guess that a monoid gives the misère outcomes of all sums of some atoms, and the two things
- * that are done with one: verifying it, and enlarging it for one more atom. docs/quotients.md has
- * the theorems. */
+ * that are done with one: verifying it, and enlarging it for one more atom.
+ * docs/appendix/methods.md has the theorems. */
 #ifndef GRUNDY_QUOTIENT_PRETENCE_H
 #define GRUNDY_QUOTIENT_PRETENCE_H
 

@@ -1,4 +1,4 @@
---- What a store knows a native game by, from its recipe. docs/stores.md lists these, and they may never change.
+--- What a store knows a native game by, from its recipe. These may never change; see docs/appendix/store-format.md.
 
 ---@type table<string, fun(recipe: grundy.Recipe): table?>
 local OF_KIND = {}

@@ -1,4 +1,4 @@
---- The tables of a store, as docs/stores.md defines them. No row is handed out before it is checked.
+--- The tables of a store, as docs/appendix/store-format.md defines them. No row is handed out before it is checked.
 local answers = require "grundy.archive.answers"
 local core = require "grundy.core"
 local Database = require "grundy.archive.database"

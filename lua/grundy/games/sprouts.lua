@@ -1,5 +1,5 @@
 -- Sprouts: join two spots, or a spot to itself, with a line that crosses nothing, and put a new spot
--- on it. No spot may have more than three lines. docs/sprouts.md explains the notation.
+-- on it. No spot may have more than three lines. docs/appendix/sprouts.md explains the notation.
 
 local grundy = require "grundy"
 local moves = require "grundy.games.sprouts.moves"

@@ -1,6 +1,6 @@
 --- Checks a certificate about a script, a code, a subtraction set or vectors. This folder is plain Lua,
 --- and uses nothing else of grundy: the interpreter runs the rules, and no search or compiler does.
---- docs/certificates.md has the format.
+--- docs/appendix/certificate-format.md has the format.
 local heaps = require "grundy.certificates.checker.heaps"
 local states = require "grundy.certificates.checker.states"
 
