@@ -27,8 +27,21 @@ local function program_of(page)
   end))
 end
 
-local pages = { "README.md" }
-for name in lfs.dir("docs") do pages[#pages + 1] = name:find("%.md$") and "docs/" .. name or nil end
+local function prose_of(path) return (read(path):gsub("```.-```", "")) end
+
+-- The anchors that GitHub gives to a page's headings.
+local function anchors_of(path)
+  local anchors = {}
+  for heading in ("\n" .. prose_of(path)):gmatch("\n#+ ([^\n]*)") do
+    anchors[heading:lower():gsub("[^%w_ \128-\255-]", ""):gsub(" ", "-")] = true
+  end
+  return anchors
+end
+
+local pages = { "README.md", "CHANGELOG.md" }
+for _, folder in ipairs { "docs/", "docs/appendix/" } do
+  for name in lfs.dir(folder) do pages[#pages + 1] = name:find("%.md$") and folder .. name or nil end
+end
 table.sort(pages)
 
 local function run_examples(path, program)
@@ -45,21 +58,32 @@ end
 describe("the docs", function()
   local programs, links = 0, {}
   for _, path in ipairs(pages) do
-    local page = read(path)
-    local program = program_of(page)
+    local program = program_of(read(path))
     if program:find("%S") then
       programs = programs + 1
       it("have examples that run, in " .. path, function() run_examples(path, program) end)
     end
-    for target in page:gmatch("%]%(([%w_./-]+)[#)]") do links[#links + 1] = { page = path, target = target } end
+    for file, anchor in prose_of(path):gmatch("%]%(([^:#)]*)#?([^:)]*)%)") do
+      local target = file == "" and path or (path:match("^.*/") or "") .. file
+      links[#links + 1] = { page = path, target = target, anchor = anchor }
+    end
   end
   assert(programs > 0, "no page has any Lua")
 
-  it("have links that lead somewhere", function()
+  it("have links that lead to a file, and to a heading in it", function()
     assert.is_true(#links > 0)
+    local broken = {}
     for _, link in ipairs(links) do
-      assert.truthy(lfs.attributes((link.page:match("^.*/") or "") .. link.target), link.page .. ": " .. link.target)
+      if not (lfs.attributes(link.target) and (link.anchor == "" or anchors_of(link.target)[link.anchor])) then
+        broken[#broken + 1] = ("%s: %s#%s"):format(link.page, link.target, link.anchor)
+      end
     end
+    assert.same({}, broken)
+  end)
+
+  it("are all linked from the README", function()
+    local readme = read("README.md")
+    for _, path in ipairs(pages) do assert.truthy(path == "README.md" or readme:find("](" .. path, 1, true), path) end
   end)
 
   it("have a reference with every public name", function()
