@@ -78,7 +78,9 @@ describe("a game with a `result`", function()
         local roomy, tight = in_a_row.game(shape, writing), in_a_row.game(shape, writing)
         assert.equal(expected, roomy():outcome())
         local states = roomy:stats().states
-        assert.equal(expected, tight():outcome { memory = helpers.drop_caches() + 100000 })
+        -- With "auto", the clock would decide how full memory is when the compiled rule needs its own.
+        local compile = grundy.configure().compile == "always" and "always" or "never"
+        assert.equal(expected, tight():outcome { memory = helpers.drop_caches() + 100000, compile = compile })
         assert.is_true(tight:stats().states < states)
       end
     end
