@@ -198,7 +198,7 @@ RELEASE = $(shell echo $(notdir $(ROCKSPEC)) | sed 's/-[0-9]*\.rockspec//')
 rock: | $(SETUP)
 	@mkdir -p $(BUILD)
 	tar -czf $(BUILD)/$(RELEASE).tar.gz --exclude='*.o' --transform='s,^,$(RELEASE)/,' \
-		bin csrc lua rockspec docs examples $(wildcard README.md) LICENSE
+		bin csrc lua rockspec docs examples README.md CHANGELOG.md LICENSE
 	rm -f $(ROCK) && zip -qj $(ROCK) $(ROCKSPEC) $(BUILD)/$(RELEASE).tar.gz
 
 clean:

@@ -42,15 +42,14 @@ static gr_reading read_graph(gr_worker *worker, gr_bytes state, uint64_t *key) {
     return fits ? GR_READ : GR_PASSED_OVER;
 }
 
-static void write_rows(gr_worker *worker, gr_key_kind kind, const uint64_t *key,
-                       gr_writer *writer) {
+static void write_rows(gr_worker *worker, const uint64_t *key, gr_writer *writer) {
     uint16_t lengths[GR_MAX_CELLS];
-    size_t rows = (kind == GR_OF_RANK ? gr_rows_of_rank : gr_rows_of_outline)(worker, key, lengths);
+    size_t rows = gr_staircase_of(worker)->rows_of_key(worker, key, lengths);
     gr_begin_list(writer, rows);
     for (size_t row = 0; row < rows; row++) gr_put_integer(writer, lengths[row]);
 }
 
-static gr_reading read_rows(gr_worker *worker, gr_key_kind kind, gr_bytes state, uint64_t *key) {
+static gr_reading read_rows(gr_worker *worker, gr_bytes state, uint64_t *key) {
     uint16_t lengths[GR_MAX_CELLS];
     gr_token list, length;
     if (!gr_take_token(&state, &list) || list.form != GR_FORM_LIST || list.number > GR_MAX_CELLS)
@@ -59,8 +58,7 @@ static gr_reading read_rows(gr_worker *worker, gr_key_kind kind, gr_bytes state,
         if (!gr_take_token(&state, &length) || length.form != GR_FORM_INTEGER || !length.number ||
             length.number > (row ? lengths[row - 1] : GR_MAX_CELLS))
             return GR_NO_STATE;
-    bool fits = (kind == GR_OF_RANK ? gr_rank_of_rows : gr_outline_of_rows)(worker, lengths,
-                                                                            list.number, key);
+    bool fits = gr_staircase_of(worker)->key_of_rows(worker, lengths, list.number, key);
     return fits ? GR_READ : GR_PASSED_OVER;
 }
 
@@ -95,7 +93,7 @@ gr_bytes gr_write_state(gr_worker *worker, gr_notation notation, const uint64_t 
         write_vector(key, worker->rules->key_words, writer);
         break;
     default:
-        write_rows(worker, notation.kind, key, writer);
+        write_rows(worker, key, writer);
     }
     return gr_written(writer);
 }
@@ -129,11 +127,10 @@ gr_reading gr_read_state(gr_worker *worker, gr_notation notation, gr_bytes state
         return GR_READ;
     }
     gr_empty(key, words);
-    gr_reading reading = notation.kind == GR_OF_CELLS   ? read_cells(notation, state, key)
-                         : notation.kind == GR_OF_GRAPH ? read_graph(worker, state, key)
-                         : notation.kind == GR_OF_VECTOR
-                             ? read_vector(state, key, words)
-                             : read_rows(worker, notation.kind, state, key);
+    gr_reading reading = notation.kind == GR_OF_CELLS    ? read_cells(notation, state, key)
+                         : notation.kind == GR_OF_GRAPH  ? read_graph(worker, state, key)
+                         : notation.kind == GR_OF_VECTOR ? read_vector(state, key, words)
+                                                         : read_rows(worker, state, key);
     if (reading != GR_READ) return reading;
     gr_reduce(worker, key, parts);
     if (parts->words.count != words) return GR_PASSED_OVER;

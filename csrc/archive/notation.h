@@ -13,8 +13,7 @@ typedef enum {
     GR_OF_SCRIPT,
     GR_OF_CELLS,
     GR_OF_GRAPH,
-    GR_OF_RANK,
-    GR_OF_OUTLINE,
+    GR_OF_STAIRCASE,
     GR_OF_VECTOR
 } gr_key_kind;
 

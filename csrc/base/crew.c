@@ -230,11 +230,12 @@ void gr_release(gr_task *task) {
 void gr_exclusively(gr_task *task, gr_change *change, void *context) {
     if (gr_is_helper(task)) {
         wait_for_leader((helper *)task, change, context);
-        return;
+    } else {
+        gr_hold(task);
+        change(task, context);
+        gr_release(task);
     }
-    gr_hold(task);
-    change(task, context);
-    gr_release(task);
+    gr_note_changes(task);
 }
 
 void gr_meet(gr_task *task) {

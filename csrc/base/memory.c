@@ -1,6 +1,7 @@
 #define _DEFAULT_SOURCE
 #include "base/memory.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -16,7 +17,7 @@ struct gr_block {
     size_t bytes; /* this header included */
 };
 
-enum { HUGE_PAGE = 2 << 20, MEGABYTE = 1 << 20, LARGEST_LENT = 2048 };
+enum { HUGE_PAGE = 2 << 20, MEGABYTE = 1 << 20, LARGEST_LENT = 4096 };
 
 static void link_block(gr_pool *pool, gr_block *block, size_t bytes) {
     *block = (gr_block){.next = pool->blocks, .bytes = bytes};
@@ -90,20 +91,26 @@ static void ask_for_huge_pages(char *start, size_t bytes) {
 /* A block in the lent room follows itself. */
 static bool is_lent(const gr_block *block) { return block->next == block; }
 
-static gr_block *take_lent(gr_pool *pool, size_t bytes) {
-    size_t rounded = (bytes + 15) & ~(size_t)15;
-    if (!pool->lent || rounded > LARGEST_LENT || rounded > (size_t)(pool->lent_end - pool->lent))
+/* A small query takes a dozen of these, so they are admitted with less ado. Only the task that
+ * leads has lent room, so no other thread counts at the same time unless there is a crew. */
+static inline void *take_lent(gr_task *task, gr_pool *pool, size_t count, size_t size) {
+    if (!pool->lent || (count | size) > LARGEST_LENT || task->hand) return NULL;
+    gr_budget *budget = pool->budget;
+    size_t bytes = count * size + sizeof(gr_block), rounded = (bytes + 15) & ~(size_t)15;
+    if (rounded > LARGEST_LENT || rounded > (size_t)(pool->lent_end - pool->lent) ||
+        budget->fail_to || gr_available(budget) < bytes)
         return NULL;
+    atomic_store_explicit(&budget->allocations, budget->allocations + 1, memory_order_relaxed);
     gr_block *block = (gr_block *)pool->lent;
     pool->lent += rounded;
     block->next = block, block->bytes = bytes;
-    return block;
+    return block + 1;
 }
 
 void *gr_alloc(gr_task *task, gr_pool *pool, size_t count, size_t size) {
+    void *lent = take_lent(task, pool, count, size);
+    if (lent) return memset(lent, 0, count * size);
     size_t bytes = admit(task, count, size, 0);
-    gr_block *lent = take_lent(pool, bytes);
-    if (lent) return memset(lent + 1, 0, bytes - sizeof *lent);
     gr_block *block = calloc(1, bytes);
     if (!block) gr_fail_memory(task, bytes);
     ask_for_huge_pages((char *)block, bytes);
@@ -118,9 +125,9 @@ void *gr_resize(gr_task *task, gr_pool *pool, void *items, size_t count, size_t 
         size_t had = old->bytes - sizeof *old;
         return memcpy(moved, items, had < count * size ? had : count * size);
     }
+    void *lent = old ? NULL : take_lent(task, pool, count, size);
+    if (lent) return lent;
     size_t held = old ? old->bytes : 0, bytes = admit(task, count, size, held);
-    gr_block *lent = old ? NULL : take_lent(pool, bytes);
-    if (lent) return lent + 1;
     if (old) unlink_block(pool, old);
     gr_block *block = realloc(old, bytes);
     if (!block) {
@@ -135,9 +142,11 @@ void *gr_resize(gr_task *task, gr_pool *pool, void *items, size_t count, size_t 
 void *gr_grow(gr_task *task, gr_pool *pool, void *items, size_t *capacity, size_t needed,
               size_t size) {
     /* Near the limit a vector takes only a share of what is left, so that others can grow too. */
-    size_t spare = needed / 2 + (size == 1 ? 64 : 16),
-           affordable = gr_available(pool->budget) / 8 / size;
-    if (spare > affordable) spare = affordable > needed / 32 ? affordable : needed / 32;
+    size_t spare = needed / 2 + (size == 1 ? 64 : 16), share = gr_available(pool->budget) / 8;
+    if (spare > UINT32_MAX || spare * size > share) {
+        size_t affordable = share / size;
+        if (spare > affordable) spare = affordable > needed / 32 ? affordable : needed / 32;
+    }
     items = gr_resize(task, pool, items, needed + spare, size);
     *capacity = needed + spare;
     return items;

@@ -21,4 +21,5 @@ void gr_poll(gr_task *task) {
     task->polls++;
     if (task->hand) gr_meet(task);
     task->host->poll(task);
+    gr_note_changes(task);
 }

@@ -34,6 +34,11 @@ typedef struct {
     uint64_t threads, calls, refusals;
 } gr_help;
 
+typedef struct {
+    void (*call)(void *context); /* or NULL */
+    void *context;
+} gr_hook;
+
 struct gr_task {
     const gr_host *host;
     gr_pool scratch; /* released when the task ends, however it ends */
@@ -48,6 +53,7 @@ struct gr_task {
     bool was_helped; /* it has led a crew */
     bool is_drilled; /* for specs: helpers start at once, and are waited for */
     gr_help help;
+    gr_hook after_changes; /* called wherever a shared table may have moved; it need not return */
     void (*tidy_thread)(void); /* frees what a library keeps for the thread, if that is to end */
 };
 
@@ -57,6 +63,10 @@ _Noreturn void gr_fail(gr_task *task, gr_failure kind, const char *format, ...)
     __attribute__((format(printf, 3, 4)));
 
 void gr_poll(gr_task *task);
+
+static inline void gr_note_changes(gr_task *task) {
+    if (task->after_changes.call) task->after_changes.call(task->after_changes.context);
+}
 
 /* Every long loop declares its work here, in rough nanoseconds, so that limits are obeyed. */
 static inline void gr_work(gr_task *task, size_t nanoseconds) {

@@ -34,9 +34,6 @@ struct gr_options {
     void *context;
     bool is_cut_short, is_in_rule;
     const gr_solved *solved; /* or NULL */
-    /* With `solved`. Says that a state is the same game as the sum of the words from `first` on, so
-     * that it can be marked next time without being reduced. */
-    void (*equate)(gr_options *out, uint64_t state, size_t first);
 };
 
 /* How a game has ended, for the player who would move next. */

@@ -1,15 +1,29 @@
 /* What a solver already knows of states, laid open to their rules. An option whose value is
- * there is only marked, and never listed. Generated code reads this too. */
+ * there is only marked, and never listed. */
 #ifndef GRUNDY_RULES_SOLVED_H
 #define GRUNDY_RULES_SOLVED_H
 
+#include "base/store.h"
 #include "state/dense.h"
 
 #pragma GCC visibility push(hidden)
 
+/* With GR_EXACT set, the other bits are the value. Without, bit v says "the value is not v", for
+ * each v below GR_SMALL; so 0 says nothing. */
+typedef uint32_t gr_fact;
+#define GR_EXACT ((gr_fact)1 << 31)
+enum { GR_SMALL = 31 };
+
+#define GR_FACT_NOT_ZERO ((gr_fact)1)
+
 /* The entry of a state in a dense array. From GR_VALUE_ZERO on, it is the value plus GR_VALUE_ZERO.
  */
 enum { GR_UNSOLVED, GR_NOT_ZERO, GR_VALUE_ZERO };
+
+/* The entry that says all that `fact` does, or GR_UNSOLVED. */
+static inline uint32_t gr_entry_of_fact(gr_fact fact) {
+    return fact & GR_EXACT ? (fact ^ GR_EXACT) + GR_VALUE_ZERO : fact == GR_FACT_NOT_ZERO;
+}
 
 typedef struct {
     gr_dense *const *dense; /* by the shape of a key; NULL where there is none, but never for 0 */
@@ -18,9 +32,10 @@ typedef struct {
     /* All bits but that of GR_NOT_ZERO, or but that of GR_VALUE_ZERO. An option whose entry has
      * none of them is listed. */
     uint32_t markable;
-    /* Optional. The entry of a key that lies in no dense array. */
-    uint32_t (*look_up)(const void *table, uint64_t key);
-    const void *table;
+    const gr_store *sparse; /* the facts of the keys that lie in no array; or NULL */
+    /* Keeps the entry of a state that was never searched, if it has a place in an array. */
+    void (*learn)(void *solver, uint64_t key, uint32_t entry);
+    void *solver;
 } gr_solved;
 
 /* Marks an option with that entry, or returns false if it must be listed. */

@@ -21,6 +21,7 @@ typedef struct {
     gr_callback callback;
     uint64_t state;
     gr_options *out;
+    bool reduces; /* compiled `moves` is to apply `split` and `canonical` itself */
     double weight;
     gr_result result;
 } gr_rule_call;
@@ -35,7 +36,7 @@ static inline gr_result gr_result_of_letter(char letter) {
 }
 
 static inline uint32_t gr_sparse_entry(const gr_solved *solved, uint64_t key) {
-    return solved->look_up ? solved->look_up(solved->table, key) : GR_UNSOLVED;
+    return solved->sparse ? gr_entry_of_fact(gr_store_get(solved->sparse, &key, 1)) : GR_UNSOLVED;
 }
 
 static inline uint32_t gr_entry_of_key(const gr_solved *solved, uint64_t key) {
@@ -51,21 +52,32 @@ static inline bool gr_show_option(gr_task *task, gr_options *out) {
     return out->is_cut_short = out->watcher && out->watcher(out, out->context);
 }
 
-/* The same, but the option may be marked instead. */
-static inline bool gr_offer_option(gr_task *task, gr_options *out) {
-    if (out->solved) {
-        size_t start = gr_option_start(out, out->ends.count);
-        uint32_t entry = GR_VALUE_ZERO;
-        for (size_t at = start; at < out->words.count && entry; at++) {
-            uint32_t next = gr_entry_of_key(out->solved, out->words.items[at]);
-            entry = at == start ? next : gr_entry_of_sum(entry, next);
-        }
-        if (gr_mark(out->solved, entry)) {
-            out->words.count = start;
-            return false;
-        }
+/* The entry of the sum of the parts in `words` from `first` on. */
+static inline uint32_t gr_entry_of_parts(const gr_options *out, size_t first) {
+    uint32_t entry = GR_VALUE_ZERO;
+    for (size_t at = first; at < out->words.count && entry; at++) {
+        uint32_t next = gr_entry_of_key(out->solved, out->words.items[at]);
+        entry = at == first ? next : gr_entry_of_sum(entry, next);
     }
-    return gr_show_option(task, out);
+    return entry;
+}
+
+/* As gr_show_option, but the option may be marked instead. */
+static inline bool gr_offer_option(gr_task *task, gr_options *out) {
+    size_t start = gr_option_start(out, out->ends.count);
+    if (!out->solved || !gr_mark(out->solved, gr_entry_of_parts(out, start)))
+        return gr_show_option(task, out);
+    out->words.count = start;
+    return false;
+}
+
+/* Says that a state is the same game as the sum of the parts from `first` on, so that it can be
+ * marked next time without being reduced. Returns the entry of both, unless it is interned. */
+static inline uint32_t gr_equate(gr_options *out, uint64_t state, size_t first) {
+    uint32_t entry =
+        out->solved && !gr_is_interned(state) ? gr_entry_of_parts(out, first) : GR_UNSOLVED;
+    if (entry) out->solved->learn(out->solved->solver, state, entry);
+    return entry;
 }
 
 #pragma GCC visibility pop

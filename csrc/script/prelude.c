@@ -9,11 +9,7 @@
 #define BEGIN ".pushsection .rodata\n.globl gr_prelude\n.hidden gr_prelude\ngr_prelude:\n"
 #endif
 
-__asm__(BEGIN ".incbin \"csrc/base/memory.h\"\n"
-              ".incbin \"csrc/base/values.h\"\n"
-              ".incbin \"csrc/state/dense.h\"\n"
-              ".incbin \"csrc/rules/solved.h\"\n"
-              ".incbin \"csrc/script/native/abi.h\"\n"
+__asm__(BEGIN ".incbin \"csrc/script/native/abi.h\"\n"
               ".incbin \"csrc/script/native/inline.h\"\n"
               ".byte 0\n"
               ".popsection\n");

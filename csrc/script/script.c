@@ -20,18 +20,28 @@ gr_script_work *gr_script_start_work(gr_worker *worker) {
     return work;
 }
 
+static inline bool is_ready(const gr_worker *worker, const gr_script_work *work,
+                            gr_callback callback) {
+    return gr_is_checked(worker, work) && work->program && work->program->callbacks[callback].tag;
+}
+
+static bool has_hints_ready(const gr_worker *worker, const gr_script_work *work) {
+    const bool *has = script_of(worker)->has;
+    return (!has[GR_SPLIT] || is_ready(worker, work, GR_SPLIT)) &&
+           (!has[GR_CANONICAL] || is_ready(worker, work, GR_CANONICAL));
+}
+
 gr_fallback gr_script_run_compiled(gr_worker *worker, gr_rule_call *call) {
     gr_script_work *work = gr_script_work_of(worker);
     const gr_script *script = script_of(worker);
-    if (!gr_is_checked(worker, work) || !work->program ||
-        !work->program->callbacks[call->callback].tag)
-        script->host->prepare(worker, call);
-    if (!gr_is_checked(worker, work) || !work->program ||
-        !work->program->callbacks[call->callback].tag)
+    if (!is_ready(worker, work, call->callback)) script->host->prepare(worker, call);
+    if (!is_ready(worker, work, call->callback) ||
+        (call->reduces && !has_hints_ready(worker, work)))
         return (gr_fallback){GR_NOT_COMPILED, 0};
-    if (!work->run)
-        work->run = gr_run_new(worker->task, &script->kind, &work->memory->keys, &work->writer);
-    return gr_run_callback(work->run, work->program, call);
+    if (!work->runner)
+        work->runner =
+            gr_runner_new(worker->task, &script->kind, &work->memory->keys, &work->writer);
+    return gr_run_callback(work->runner, work->program, call);
 }
 
 static void call_rule(gr_worker *worker, gr_rule_call *call) {
@@ -105,12 +115,23 @@ static size_t reduction_of(gr_worker *worker, gr_script_work *work, uint64_t sta
     return remember(worker, work, &memory->reductions, state, 0);
 }
 
+/* Whether compiled code has cost less than a look-up in a large table would. */
+static inline bool is_cheap(const gr_worker *worker, gr_callback callback) {
+    enum { NANOSECONDS_PER_LOOK_UP = 100 };
+    const gr_script_work *work = worker->scratch;
+    const gr_program *program = work->memory->program;
+    return !script_of(worker)->has[callback] ||
+           (program && GR_PEEK(program->costs[callback]) - 1 < NANOSECONDS_PER_LOOK_UP);
+}
+
 /* A search for a `result` stores only the states that were dear to solve, and tables of all the
  * others would undo that. Compiled code on a state that is its own key costs less than they do. */
 static inline bool is_asked_afresh(const gr_worker *worker, gr_callback callback, uint64_t state) {
     const gr_script_work *work = worker->scratch;
-    return script_of(worker)->kind.has_result && !gr_is_interned(state) && work->program &&
-           gr_is_checked(worker, work) && work->program->callbacks[callback].tag;
+    if (!script_of(worker)->kind.has_result)
+        return is_cheap(worker, callback) &&
+               (callback != GR_CANONICAL || !script_of(worker)->has[GR_SPLIT]);
+    return !gr_is_interned(state) && is_ready(worker, work, callback);
 }
 
 static void add_reduction(gr_task *task, const gr_script_memory *memory, size_t start,
@@ -155,22 +176,42 @@ static bool is_known_to_answer(gr_options *raw, void *context) {
         if (!known) return false;
         size_t first = out->words.count;
         add_reduction(self->worker->task, memory, known - 1, out);
-        if (out->solved) out->equate(out, raw->words.items[at], first);
+        gr_equate(out, raw->words.items[at], first);
     }
     gr_end_option(self->worker->task, out);
     return out->watcher(out, out->context);
 }
 
+/* Cheap hints are applied within compiled `moves`, and nothing is remembered of them. If that gives
+ * up, they are taken for dear, and each callback is called by itself, to take the blame. */
+static bool add_options_reduced_at_once(gr_worker *worker, uint64_t state, gr_options *out) {
+    gr_program *program = gr_script_work_of(worker)->memory->program;
+    if (script_of(worker)->kind.has_result || !is_cheap(worker, GR_SPLIT) ||
+        !is_cheap(worker, GR_CANONICAL))
+        return false;
+    out->is_in_rule = true;
+    gr_fallback fallback = gr_script_run_compiled(
+        worker, &(gr_rule_call){.callback = GR_MOVES, .state = state, .out = out, .reduces = true});
+    out->is_in_rule = false;
+    if (fallback.cause > GR_NOT_COMPILED)
+        for (int hint = GR_SPLIT; hint <= GR_CANONICAL; hint++)
+            GR_POKE(program->costs[hint], UINT16_MAX);
+    return !fallback.cause;
+}
+
 /* An option is reduced only if none before it has answered the question. */
 static void add_reduced_options(gr_worker *worker, const uint64_t *state, gr_options *out) {
     gr_script_work *work = gr_script_work_of(worker);
+    if (add_options_reduced_at_once(worker, *state, out)) return;
     gr_options *raw = &work->raw;
     raw->words.count = raw->ends.count = 0;
     raw->is_cut_short = false;
     bool is_remembered = !is_asked_afresh(worker, GR_CANONICAL, *state);
     raw->watcher = out->watcher && is_remembered ? is_known_to_answer : NULL;
     raw->context = &(expansion){worker, out};
-    raw->solved = out->solved;
+    gr_solved in_arrays = out->solved ? *out->solved : (gr_solved){0};
+    in_arrays.sparse = NULL; /* an option that is yet to be reduced is seldom in the hash table */
+    raw->solved = out->solved ? &in_arrays : NULL;
     out->is_in_rule = true;
     call_rule(worker, &(gr_rule_call){.callback = GR_MOVES, .state = *state, .out = raw});
     out->is_in_rule = false;
@@ -185,7 +226,7 @@ static void add_reduced_options(gr_worker *worker, const uint64_t *state, gr_opt
         for (; at < raw->ends.items[i]; at++) {
             size_t first = out->words.count;
             add_parts(worker, &raw->words.items[at], out);
-            if (out->solved) out->equate(out, raw->words.items[at], first);
+            gr_equate(out, raw->words.items[at], first);
         }
         if (gr_offer_option(worker->task, out)) return;
     }
@@ -229,9 +270,10 @@ static gr_result result_of(gr_worker *worker, const uint64_t *state) {
 
 static uint64_t change_between(gr_worker *worker, const uint64_t *from, const uint64_t *to) {
     if (!gr_is_interned(*from) || !gr_is_interned(*to)) return *from ^ *to;
-    gr_script_work *work = gr_script_work_of(worker);
-    gr_bytes before = gr_state_of(&work->memory->keys, *from, &work->writer),
-             after = gr_state_of(&work->memory->keys, *to, &work->writer);
+    const gr_interner *interned = &gr_script_work_of(worker)->memory->keys.interned;
+    gr_bytes before, after;
+    before.start = gr_interned(interned, (uint32_t)*from, &before.length);
+    after.start = gr_interned(interned, (uint32_t)*to, &after.length);
     uint64_t hash = 0;
     for (size_t at = 0; at < before.length && at < after.length; at++)
         if (before.start[at] != after.start[at]) hash = gr_mix(hash, at << 8 | after.start[at]);

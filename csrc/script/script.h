@@ -40,7 +40,7 @@ typedef struct {
     gr_options raw, pieces; /* as `moves` gave them, and as `split` and `canonical` did */
     gr_program *program;
     uint64_t checked_at; /* the task's disturbances when `program` was last found fit, plus one */
-    gr_run *run;         /* or NULL, until compiled code first runs */
+    gr_runner *runner;   /* or NULL, until compiled code first runs */
 } gr_script_work;
 
 /* Completes a script whose `kind`, `has` and `host` are set. */

@@ -3,7 +3,7 @@
 enum {
     FIRST_DELAY = 16,    /* a few milliseconds, and a thread takes a tenth of one to start */
     LONGEST_LINE = 4096, /* each helper must go all the way down it, and keep a copy */
-    CLAIM_BITS_A_THREAD = 11,
+    SEAT_BITS_A_THREAD = 11,
     STATES_TO_JUDGE = 512, /* for each thread */
     SHARE_OF_MEMORY = 8    /* the helpers' own is at most `memory` over this */
 };
@@ -19,27 +19,27 @@ gr_sharing gr_begin_sharing(const gr_task *task) {
     return (gr_sharing){.due = task->polls + delay, .delay = delay, .is_ready = true};
 }
 
-void gr_claim(const gr_hand *hand, gr_sharing *sharing, const uint64_t *key) {
-    uint32_t tag, *claim = gr_claim_for(hand, key, &tag);
+void gr_occupy(const gr_hand *hand, gr_sharing *sharing, const uint64_t *key) {
+    uint32_t tag, *seat = gr_seat_for(hand, key, &tag);
     sharing->entered++;
-    if (GR_PEEK(*claim) == tag)
+    if (GR_PEEK(*seat) == tag)
         sharing->joined++;
     else
-        GR_POKE(*claim, tag);
+        GR_POKE(*seat, tag);
 }
 
-void gr_unclaim(const gr_hand *hand, const uint64_t *key) {
-    uint32_t tag, *claim = gr_claim_for(hand, key, &tag);
-    if (GR_PEEK(*claim) == tag) GR_POKE(*claim, 0);
+void gr_vacate(const gr_hand *hand, const uint64_t *key) {
+    uint32_t tag, *seat = gr_seat_for(hand, key, &tag);
+    if (GR_PEEK(*seat) == tag) GR_POKE(*seat, 0);
 }
 
-void gr_unclaim_from(gr_line line, size_t first) {
+void gr_vacate_from(gr_line line, size_t first) {
     for (size_t place = first; place < line.length; place++)
-        gr_unclaim(line.worker->task->hand, line.key_at(line.search, place));
+        gr_vacate(line.worker->task->hand, line.key_at(line.search, place));
 }
 
-/* If the claimed option settles the state, the work on a later one is lost. That is unlikely once a
- * good share have failed. And joining the search of an option is a loss too if it is a small one.
+/* If the occupied option settles the state, the work on a later one is lost. That is unlikely once
+ * a good share have failed. And joining the search of an option is a loss too if it is a small one.
  */
 bool gr_is_worth_a_gamble(size_t failed, size_t count, uint64_t effort) {
     return effort < SMALL_SEARCH * failed || (failed > 1 && SHARE_FAILED * failed >= count);
@@ -68,15 +68,15 @@ static bool has_room_for(const gr_task *task, size_t bytes) {
 static void form_team(gr_sharing *sharing, gr_line line, const gr_errand *errand) {
     gr_worker *worker = line.worker;
     gr_task *task = worker->task;
-    unsigned bits = CLAIM_BITS_A_THREAD + gr_highest(task->threads);
+    unsigned bits = SEAT_BITS_A_THREAD + gr_highest(task->threads);
     while (bits > 6 && sizeof(uint32_t) << bits > gr_available(task->scratch.budget) / 16) bits--;
     gr_team *team =
         gr_form_crew(task, worker->cache, run_errand, sizeof *team + (sizeof(uint32_t) << bits));
     team->journal = worker->journal;
-    team->rules = worker->rules, team->errand = *errand, team->claim_bits = bits;
+    team->rules = worker->rules, team->errand = *errand, team->seat_bits = bits;
     gr_copy_key(team->root, line.key_at(line.search, 0), worker->rules->key_words);
     for (size_t place = 0; place < line.length; place++)
-        gr_claim(task->hand, sharing, line.key_at(line.search, place));
+        gr_occupy(task->hand, sharing, line.key_at(line.search, place));
     sharing->due = sharing->entered = sharing->joined = sharing->visits = 0;
     sharing->since = task->polls;
     sharing->has_had_crew = true;

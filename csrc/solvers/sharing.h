@@ -1,11 +1,11 @@
 /* How threads share a depth-first search.
  *
- * Each asks the same question of the same root, and all use one table of facts. A thread *claims*
- * the states on its line. One that comes to a claimed option may *step aside* to a later option, or
- * else *joins* the search of that one. A thread that finds a question on its line answered in the
- * table gives up what lies beyond. (Weill's ABDADA, "A distributed minimax search algorithm".)
+ * Each asks the same question of the same root, and all use one table of facts. A thread *occupies*
+ * the states on its line. One that comes to an occupied option may *step aside* to a later option,
+ * or else *joins* the search of that one. A thread that finds a question on its line answered in
+ * the table gives up what lies beyond. (Weill's ABDADA, "A distributed minimax search algorithm".)
  *
- * Claims are hashes, and only steer. The answer is the leader's, from facts that are proved. */
+ * That goes by hashes, and only steers. The answer is the leader's, from facts that are proved. */
 #ifndef GRUNDY_SHARING_H
 #define GRUNDY_SHARING_H
 
@@ -25,11 +25,11 @@ typedef struct {
     gr_journal *journal;
     gr_errand errand;
     uint64_t root[GR_MAX_KEY_WORDS];
-    unsigned claim_bits;
+    unsigned seat_bits;
     char gap[GR_CACHE_LINE];
     _Atomic uint64_t entered, joined; /* states, since the leader last judged its helpers */
     char second_gap[GR_CACHE_LINE];
-    uint32_t claims[];
+    uint32_t seats[];
 } gr_team;
 
 /* One thread's part. Times are in polls of its task. */
@@ -53,25 +53,25 @@ static inline bool gr_is_attention_due(const gr_task *task, const gr_sharing *sh
  * Returns a place on the line whose question should be looked up again, or SIZE_MAX. */
 size_t gr_attend(gr_sharing *sharing, gr_line line, const gr_errand *errand);
 
-/* The place of a state's claim, and what stands there while it is claimed. */
-static inline uint32_t *gr_claim_for(const gr_hand *hand, const uint64_t *key, uint32_t *tag) {
+/* A state's place in `seats`, and what stands there while it is occupied. */
+static inline uint32_t *gr_seat_for(const gr_hand *hand, const uint64_t *key, uint32_t *tag) {
     gr_team *team = hand->context;
     uint64_t hash = 0;
     for (size_t i = 0; i < team->rules->key_words; i++) hash = gr_mix(hash, key[i]);
     *tag = (uint32_t)(hash >> 16) | 1;
-    return &team->claims[hash >> (64 - team->claim_bits)];
+    return &team->seats[hash >> (64 - team->seat_bits)];
 }
 
-static inline bool gr_is_claimed(const gr_hand *hand, const uint64_t *key) {
-    uint32_t tag, *claim = gr_claim_for(hand, key, &tag);
-    return GR_PEEK(*claim) == tag;
+static inline bool gr_is_occupied(const gr_hand *hand, const uint64_t *key) {
+    uint32_t tag, *seat = gr_seat_for(hand, key, &tag);
+    return GR_PEEK(*seat) == tag;
 }
 
-void gr_claim(const gr_hand *hand, gr_sharing *sharing, const uint64_t *key);
-void gr_unclaim(const gr_hand *hand, const uint64_t *key);
+void gr_occupy(const gr_hand *hand, gr_sharing *sharing, const uint64_t *key);
+void gr_vacate(const gr_hand *hand, const uint64_t *key);
 
-/* Gives up the claims from a place on the line to its end. */
-void gr_unclaim_from(gr_line line, size_t first);
+/* Vacates the states from a place on the line to its end. */
+void gr_vacate_from(gr_line line, size_t first);
 
 /* Whether to step aside at a state that one option may settle, where `failed` of its `count`
  * options have not done so, and `effort` states have been expanded for it. */

@@ -21,27 +21,51 @@ static double extents_for(const gr_dense *dense, const uint64_t *point, size_t c
     return size;
 }
 
-/* Copies the rows along the last dimension to their places in a larger box. */
+/* Copies the entries to their places in a larger box, a row along the `last` dimension at a time.
+ */
 static void copy_rows(gr_dense *to, const gr_dense *from, size_t count) {
     uint64_t point[GR_DIMENSIONS] = {0};
-    size_t row = from->extents[count - 1], width = (size_t)1 << from->entries.log_width;
-    for (size_t place = 0; place < from->entries.count; place += row) {
-        memcpy((char *)to->entries.entries + gr_dense_place(to, point, count) * width,
-               (char *)from->entries.entries + place * width, row * width);
-        for (size_t i = count - 1; i-- > 0 && ++point[i] == from->extents[i];) point[i] = 0;
+    size_t last = to->last, length = from->extents[last],
+           width = (size_t)1 << from->entries.log_width;
+    size_t run = from->last == last ? length : 1;
+    for (size_t left = from->entries.count; left; left -= length) {
+        char *row = (char *)to->entries.entries + gr_dense_place(to, point, count) * width;
+        const char *old =
+            (char *)from->entries.entries + gr_dense_place(from, point, count) * width;
+        for (size_t at = 0; at < length; at += run)
+            memcpy(row + at * width, old + at * from->strides[last] * width, run * width);
+        for (size_t i = count; i-- > 0 && (i == last || ++point[i] == from->extents[i]);)
+            point[i] = 0;
     }
+}
+
+/* Most options lie along the longest dimension, so if one is much the longest its entries are put
+ * side by side. */
+static void lay_out(gr_dense *dense, const uint64_t *extents, size_t count) {
+    if (!dense->entries.count) dense->last = count - 1;
+    for (size_t i = 0; i < count; i++)
+        if (extents[i] / 4 >= extents[dense->last]) dense->last = i;
+    size_t size = extents[dense->last];
+    for (size_t i = count; i-- > 0;) {
+        dense->extents[i] = extents[i], dense->strides[i] = i == dense->last ? 1 : size;
+        if (i != dense->last) size *= extents[i];
+    }
+    dense->entries.count = size;
 }
 
 static void grow(gr_task *task, gr_pool *pool, gr_dense *dense, const uint64_t *extents,
                  size_t count) {
     gr_dense larger = *dense;
-    size_t size = 1;
-    for (size_t i = count; i-- > 0; size *= extents[i])
-        larger.extents[i] = extents[i], larger.strides[i] = size;
+    lay_out(&larger, extents, count);
+    size_t size = larger.entries.count;
     if (size == dense->entries.count) return;
-    bool rows_move = larger.strides[0] != dense->strides[0] && dense->entries.count;
+    bool rows_move =
+        dense->entries.count && memcmp(larger.strides, dense->strides, sizeof larger.strides) != 0;
+    larger.entries = dense->entries;
     if (rows_move) larger.entries.entries = NULL;
-    gr_values_resize(task, pool, &larger.entries, size);
+    /* Compiled rules read two bytes for an entry, even for the last of one byte. */
+    gr_values_resize(task, pool, &larger.entries, size + 1);
+    larger.entries.count = size;
     if (rows_move) {
         copy_rows(&larger, dense, count);
         gr_free(pool, dense->entries.entries);
@@ -62,14 +86,14 @@ bool gr_dense_admits(const gr_dense *dense, const uint64_t *point, size_t count,
 
 void gr_dense_take_in(gr_task *task, gr_pool *pool, gr_dense *dense, const uint64_t *point,
                       size_t count) {
-    uint64_t extents[GR_DIMENSIONS];
+    uint64_t extents[GR_DIMENSIONS] = {0};
     extents_for(dense, point, count, true, extents);
     grow(task, pool, dense, extents, count);
 }
 
 void gr_dense_expect(gr_task *task, gr_pool *pool, gr_dense *dense, const uint64_t *point,
                      size_t count) {
-    uint64_t extents[GR_DIMENSIONS];
+    uint64_t extents[GR_DIMENSIONS] = {0};
     double expected = extents_for(&(gr_dense){0}, point, count, false, extents);
     /* A tall box and a wide one would make a vast one together. */
     if (extents_for(dense, point, count, false, extents) <=

@@ -15,6 +15,7 @@ enum { GR_DIMENSIONS = 8 };
 typedef struct {
     gr_values entries; /* 0 where nothing was put */
     uint64_t extents[GR_DIMENSIONS], strides[GR_DIMENSIONS];
+    size_t last;            /* the dimension whose stride is 1 */
     size_t filled, refused; /* its user counts the points put, and those that were too far out */
 } gr_dense;
 

@@ -110,7 +110,7 @@ end)
 describe("a bug in the solver", function()
   it("is caught by the checker of boards, if the solver lays a piece that the game has not", function()
     local game = grundy.tiling { pieces = { "##" } }
-    table.insert(Game.rules(game).backend.recipe.shapes, { cells = { { 0, 0 } }, height = 1, width = 1 })
+    table.insert(Game.rules(game).backend.recipe.orientations, { cells = { { 0, 0 } }, height = 1, width = 1 })
     assert.are_not.equal(grundy.games.cram:grundy "2x3", game:grundy "2x3")
     refused("line", certificates.of(game "2x3", { value = true }))
   end)

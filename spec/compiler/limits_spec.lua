@@ -29,7 +29,7 @@ local SOURCE = [[
   local GROWING = {
     list = function(list) list = {} while true do list[#list + 1] = 1 end end,
     set = function(set) set = {} for i = 1, math.huge do set[-i] = true end end,
-    chain = function(last) while true do last = { last } end end,
+    chain = function(last) while last do last = { last } end end,
     text = function(text) text = "x" while true do text = text .. text end end,
     options = function(_, move) for i = 1, math.huge do move { i, "more" } end end,
   }

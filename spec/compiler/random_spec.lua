@@ -33,5 +33,20 @@ describe("compiled code agrees with Lua", function()
     assert.is_nil(agreeing:stats().reason)
   end)
 
+  it("on the places of a character", function()
+    local tally = require("spec.fuzz.rules.tiers").tally()
+    local compare = tally:comparer(function(state, move)
+      for place in ("a.b)%(a]..a"):rep(state[2]):gmatch("()" .. state[1], state[3]) do move(place) end
+    end)
+    for item in ("a %. . ) %) % %% ( %( ] %a $ %$ ^ - z"):gmatch "%S+" do
+      for times = 0, 2 do compare({ item, times, math.random(-3, 12) }, "gmatch") end
+    end
+    assert.is_nil(tally:problem())
+  end)
+
+  it("on states of every shape", function() assert.is_nil(require "spec.fuzz.rules.keys"(12):problem()) end)
+
+  it("on loops of moves", function() assert.is_nil(require "spec.fuzz.rules.loops"(3):problem()) end)
+
   it("on random programs", function() assert.is_nil(require "spec.fuzz.rules.language"(3):problem()) end)
 end)

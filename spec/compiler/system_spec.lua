@@ -36,14 +36,26 @@ local function noexec_folder()
 end
 
 describe("rules still work, and say why they are slow,", function()
-  it("with no C compiler", function() stays_in_lua("-u CC PATH=/none", "there is no C compiler `cc`") end)
+  it("with no C compiler", function() stays_in_lua("PATH=/none", "there is no C compiler `cc`") end)
 
   it("with a wrong name in CC", function() stays_in_lua("CC=no-such-cc", "no C compiler `no-such-cc`") end)
 
-  it("with a compiler that fails, which is tried once", function()
+  it("with a compiler that fails", function()
     local system <close> = compiled.system "echo a warning; echo 'cc: error: no luck' >&2; exit 1"
     stays_in_lua(system.environment, "the C compiler failed (cc: error: no luck)")
-    assert.same({ 1, "" }, { system.runs(), system.leftovers() })
+    assert.equal("", system.leftovers())
+  end)
+
+  it("with a compiler that fails once, and is tried again", function()
+    local system <close> = compiled.system '[ "$(wc -l <"$(dirname "$0")/runs")" -gt 1 ] && exec cc "$@"'
+    assert.equal("nil\n", run(system.environment, SQUARES .. [[
+      local game = squares(1000)
+      repeat
+        game:clear()
+        assert(game:grundy(1000) == 2)
+      until game:stats().compiled
+      print(game:stats().reason)]]))
+    assert.equal(2, system.runs())
   end)
 
   -- Not even root can make a folder in these.

@@ -2,7 +2,7 @@
 local grundy = require "grundy"
 local helpers = require "spec.support.helpers"
 
-local MODES = { "never" }
+local MODES = { "never", "always" }
 
 local ORDER = { -3, 0.5, 1, 2, 2.5, 10, 1 << 40, false, true, "", "A", "a", "a\0", "aa", "b", "\255" }
 

@@ -4,7 +4,7 @@ local helpers = require "spec.support.helpers"
 local lfs = require "lfs"
 
 describe("compiled code agrees with Lua", function()
-  for part, rounds in pairs { library = 200, tables = 3000, games = 150, language = 24 } do
+  for part, rounds in pairs { library = 200, tables = 3000, games = 150, keys = 100, loops = 25, language = 24 } do
     it("on many random cases: " .. part, function()
       math.randomseed(2)
       assert.is_nil(require("spec.fuzz.rules." .. part)(rounds):problem())

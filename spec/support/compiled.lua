@@ -17,10 +17,11 @@ function compiled.wholly(game)
   assert(stats.compiled and not stats.reason, stats.reason or "the rules are not compiled")
 end
 
--- The output of a Lua script in a process of its own, which has `grundy`. `environment` is words for env.
+-- The output of a Lua script in a process of its own, which has `grundy` and no cache. `environment` is words for env.
 function compiled.run(environment, source)
   local script <close> = helpers.temporary('grundy = require "grundy" ' .. source)
-  return (helpers.shell(("env -u GRUNDY_COMPILE %s $(command -v lua5.4) %s"):format(environment, script.path)))
+  return (helpers.shell(("env -u GRUNDY_COMPILE -u CC XDG_CACHE_HOME=/dev/null %s $(command -v lua5.4) %s")
+    :format(environment, script.path)))
 end
 
 -- A folder with an empty `tmp`, and a `cc` that notes each run and then runs those shell commands.
@@ -30,7 +31,7 @@ function compiled.system(commands)
   system.write("runs", "")
   system.write("cc", ("echo $$ >>%s/runs\n%s\n"):format(path, commands))
   assert(os.execute(("mkdir %s/tmp"):format(path)))
-  system.environment = ("CC='sh %s/cc' TMPDIR=%s/tmp"):format(path, path)
+  system.environment = ("CC='sh %s/cc' TMPDIR=%s/tmp XDG_CACHE_HOME=/dev/null"):format(path, path)
   function system.runs() return select(2, command.read(path .. "/runs"):gsub("\n", "")) end
   function system.leftovers() return (helpers.shell(("ls -A %s/tmp"):format(path))) end
   return system

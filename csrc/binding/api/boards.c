@@ -147,11 +147,11 @@ static int new_placement(gr_call *call) {
 }
 
 /* Pushes a handle with the poison in argument 1: a flat list of rows and columns. */
-static gr_handle *push_staircase(gr_call *call, gr_key_kind kind) {
+static gr_staircase *push_staircase(gr_call *call) {
     lua_State *L = call->L;
     size_t count = length_of(L, 1) / 2;
     gr_handle *handle = gr_push_handle(call, sizeof(gr_staircase));
-    handle->notation.kind = kind;
+    handle->notation.kind = GR_OF_STAIRCASE;
     gr_place *poisoned = gr_alloc(&call->task, &handle->definition, count, sizeof *poisoned);
     for (size_t i = 0; i < count; i++) {
         poisoned[i].row = (size_t)integer_at(L, 1, 2 * i);
@@ -160,21 +160,21 @@ static gr_handle *push_staircase(gr_call *call, gr_key_kind kind) {
     }
     gr_staircase *staircase = (gr_staircase *)handle->rules;
     staircase->poisoned = poisoned, staircase->poisoned_count = count;
-    return handle;
+    return staircase;
 }
 
 /* ranked_staircase(poisoned, rows, longest) */
 static int new_ranked_staircase(gr_call *call) {
     size_t rows = check_range(call->L, 2, 1, GR_MAX_CELLS);
     size_t longest = check_range(call->L, 3, 0, GR_MAX_CELLS);
-    gr_ranked_init((gr_staircase *)push_staircase(call, GR_OF_RANK)->rules, rows, longest);
+    gr_ranked_init(push_staircase(call), rows, longest);
     return 1;
 }
 
 /* outlined_staircase(poisoned, key_words) */
 static int new_outlined_staircase(gr_call *call) {
     size_t words = check_range(call->L, 2, 1, GR_MAX_KEY_WORDS);
-    gr_outline_init((gr_staircase *)push_staircase(call, GR_OF_OUTLINE)->rules, words);
+    gr_outline_init(push_staircase(call), words);
     return 1;
 }
 

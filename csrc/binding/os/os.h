@@ -18,6 +18,7 @@ void gr_swap_handler(int number, gr_handler old, gr_handler new);
 _Noreturn void gr_die_by(int number);
 
 void gr_open_signals(lua_State *L);
+void gr_open_folders(lua_State *L);
 
 #pragma GCC visibility pop
 #endif

@@ -130,7 +130,7 @@ typedef struct gr_engine {
     double next_keeping; /* when it is to be called */
     /* Lent to one task at a time, so that a small query needs no allocator. */
     bool is_room_lent;
-    char room[8 << 10];
+    char room[16 << 10];
 } gr_engine;
 
 /* The engine's user values. */

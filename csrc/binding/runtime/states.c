@@ -35,29 +35,24 @@ static bool put_float(encoder *self, double number) {
 
 static bool put_value(encoder *self, int index, int depth);
 
-/* The usual state, a list of integers, in few calls of Lua. Puts nothing if the table is not one.
- */
+/* The usual state, a list of integers that Lua holds in order, in one pass. Puts nothing if the
+ * table is not one. */
 static inline bool put_integer_list(lua_State *L, gr_writer *writer, int table) {
-    enum { ITEMS_PER_POP = 16 };
     size_t start = writer->bytes.count, length = lua_rawlen(L, table), count = 0;
-    int top = lua_gettop(L), is_integer = lua_checkstack(L, ITEMS_PER_POP + 2);
+    int top = lua_gettop(L);
+    luaL_checkstack(L, 2, NULL);
     gr_begin_list(writer, length);
-    for (size_t i = 1; i <= length && is_integer; i++) {
-        lua_Integer item = 0;
-        if (lua_rawgeti(L, table, (lua_Integer)i) == LUA_TNUMBER)
-            item = lua_tointegerx(L, -1, &is_integer);
-        else
-            is_integer = false;
-        if (!gr_is_exact_integer((double)item)) is_integer = false; /* it may have been a float */
-        gr_put_integer(writer, item);
-        if (i % ITEMS_PER_POP == 0) lua_settop(L, top);
+    for (lua_pushnil(L); lua_next(L, table); lua_settop(L, top + 1)) {
+        if (!lua_isinteger(L, top + 2) || !lua_isinteger(L, top + 1) ||
+            (size_t)lua_tointeger(L, top + 1) != ++count) {
+            count = SIZE_MAX;
+            break;
+        }
+        gr_put_integer(writer, lua_tointeger(L, top + 2));
     }
-    for (lua_pushnil(L); is_integer && count <= length && lua_next(L, table); lua_pop(L, 1))
-        count++;
     lua_settop(L, top);
-    if (is_integer && count == length) return true;
-    writer->bytes.count = start;
-    return false;
+    if (count != length) writer->bytes.count = start;
+    return count == length;
 }
 
 static bool put_map(encoder *self, int table, size_t count, int depth) {

@@ -4,16 +4,26 @@
  * list. By the same places, `functions` describes each function: it has the name of a `builtin`, or
  * `remembers` another function, or has a `code` of the program and the values that it has
  * `captured`. */
+#include <dlfcn.h>
 #include <lualib.h>
 
 #include "binding/script/script.h"
 #include "script/native/library/library.h"
+
+static const char *const LIBRARY = "grundy.library";
+
+/* A built program, which is unloaded when Lua collects it. */
+typedef struct {
+    void *handle;
+    const gr_exports *exports;
+} library;
 
 typedef struct {
     lua_State *L;
     gr_program *program;
     const void *nothing;
     int plan, objects, places, functions;
+    bool traverses;
     gr_any *copies;
 } snapshot;
 
@@ -59,7 +69,14 @@ static gr_any empty_function(gr_run *run, lua_State *L) {
     return GR_ANY(GR_FUNCTION, gr_take(run, sizeof(gr_closure) + 2 * sizeof(gr_any)));
 }
 
-static void fill_function(gr_run *run, const snapshot *self, gr_code *const *codes, size_t place) {
+/* For a function that has no code of its own, because every call of it was inlined. */
+static gr_any never_called(gr_run *run, const gr_closure *self, const gr_any *arguments,
+                           size_t count) {
+    (void)self, (void)arguments, (void)count;
+    gr_give_up(run, GR_USES_OPAQUE);
+}
+
+static void fill_function(gr_run *run, const snapshot *self, size_t place) {
     lua_State *L = self->L;
     gr_closure *closure = gr_closure_in(self->copies[place]);
     int description = lua_gettop(L);
@@ -67,7 +84,8 @@ static void fill_function(gr_run *run, const snapshot *self, gr_code *const *cod
         closure->code = gr_call_remembered;
         closure->upvalues[0] = pop_copy(run, self), closure->upvalues[1] = GR_INT(place);
     } else if (lua_getfield(L, description, "code") != LUA_TNIL) {
-        closure->code = codes[lua_tointeger(L, -1) - 1];
+        gr_code *code = self->program->exports->outermost[lua_tointeger(L, -1) - 1];
+        closure->code = code ? code : never_called;
         lua_getfield(L, description, "captured");
         lua_getfield(L, -1, "n");
         lua_Integer count = lua_tointeger(L, -1);
@@ -84,8 +102,8 @@ static void fill_table(gr_run *run, const snapshot *self, gr_table *table) {
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
         gr_raw_set(run, table, copy_of(run, self, -2), copy_of(run, self, -1));
     if (lua_getmetatable(L, -1)) table->metatable = gr_table_in(pop_copy(run, self));
-    gr_has_holes(table); /* now, because nothing may write to it later */
-    table->flags |= GR_FROZEN | (table->metatable ? GR_HAS_METATABLE : 0);
+    if (table->metatable) table->flags |= GR_HAS_METATABLE;
+    gr_freeze(run, table, self->traverses);
 }
 
 static int field_of_plan(const snapshot *self, const char *name) {
@@ -98,9 +116,9 @@ static void build(gr_run *run, void *context) {
     lua_State *L = self->L;
     self->objects = field_of_plan(self, "objects"), self->places = field_of_plan(self, "places");
     self->functions = field_of_plan(self, "functions");
-    gr_program_entry *entry =
-        (gr_program_entry *)(void (*)(void))lua_tocfunction(L, field_of_plan(self, "entry"));
-    gr_code *const *codes = entry(&gr_core_services);
+    self->traverses = lua_toboolean(L, field_of_plan(self, "traverses"));
+    const library *code = luaL_checkudata(L, field_of_plan(self, "library"), LIBRARY);
+    self->program->exports = code->exports;
     int callbacks = field_of_plan(self, "callbacks"), top = lua_gettop(L);
     size_t count = lua_rawlen(L, self->objects);
     self->copies = gr_take_values(run, count + 1);
@@ -117,7 +135,7 @@ static void build(gr_run *run, void *context) {
             fill_table(run, self, gr_table_in(self->copies[i]));
         } else {
             lua_rawgeti(L, self->functions, (lua_Integer)i + 1);
-            fill_function(run, self, codes, i);
+            fill_function(run, self, i);
         }
     }
     for (int i = 0; i < GR_CALLBACKS; i++)
@@ -189,7 +207,30 @@ static int builtins(lua_State *L) {
 /* prelude(): the text that a generated program begins with. */
 static int prelude(lua_State *L) { return lua_pushstring(L, gr_prelude), 1; }
 
+/* load_program(path): a library, or nil and the system's message. Another Lua state may be running
+ * the same one. */
+static int load_program(lua_State *L) {
+    const char *path = luaL_checkstring(L, 1);
+    library *self = lua_newuserdatauv(L, sizeof *self, 0);
+    *self = (library){0};
+    luaL_setmetatable(L, LIBRARY);
+    self->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    self->exports = self->handle ? dlsym(self->handle, "grundy_program") : NULL;
+    if (!self->exports) return lua_pushnil(L), lua_pushstring(L, dlerror()), 2;
+    if (self->exports->services->refuel != gr_refuel) *self->exports->services = gr_core_services;
+    return 1;
+}
+
+static int unload_program(lua_State *L) {
+    library *self = lua_touserdata(L, 1);
+    if (self->handle) dlclose(self->handle);
+    return *self = (library){0}, 0;
+}
+
 void gr_open_snapshots(lua_State *L) {
-    static const luaL_Reg plain[] = {{"builtins", builtins}, {"prelude", prelude}, {NULL, NULL}};
+    static const luaL_Reg methods[] = {{"__gc", unload_program}, {NULL, NULL}};
+    static const luaL_Reg plain[] = {
+        {"builtins", builtins}, {"prelude", prelude}, {"load_program", load_program}, {NULL, NULL}};
+    gr_add_type(L, LIBRARY, methods);
     gr_add_plain_functions(L, plain);
 }

@@ -36,6 +36,7 @@ static void drop_plan(gr_handle *handle) {
     gr_script_work *work = gr_script_work_of(&handle->worker);
     gr_work_alone(handle->worker.task);
     if (work->memory->program) gr_program_release(work->memory->program);
+    if (work->runner) work->runner->program = NULL;
     work->program = NULL, work->checked_at = 0;
     if (tiers->watch)
         *tiers = (gr_tiers){.price = PLAN_PRICE + PRICE_IN_CHECKS * gr_watch_seconds(tiers->watch)};

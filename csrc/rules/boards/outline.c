@@ -16,10 +16,26 @@ static void bite(uint64_t *bitten, const uint64_t *outline, size_t first, size_t
     if (!first) gr_shift(bitten, rows, words); /* those rows are now empty */
 }
 
+static size_t rows_of_outline(gr_worker *worker, const uint64_t *outline, uint16_t *lengths) {
+    size_t words = worker->rules->key_words, rows = gr_size(outline, words);
+    for (size_t step = 0, below = 0; below < rows; step++)
+        if (gr_has(outline, step)) lengths[rows - 1 - below] = (uint16_t)(step - below), below++;
+    return rows;
+}
+
+static bool outline_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows,
+                            uint64_t *outline) {
+    size_t words = worker->rules->key_words;
+    if (rows && lengths[0] + rows > 64 * words) return false;
+    gr_empty(outline, words);
+    for (size_t row = 0; row < rows; row++) gr_add(outline, lengths[row] + rows - 1 - row);
+    return true;
+}
+
 static void add_options(gr_worker *worker, const uint64_t *outline, gr_options *out) {
     gr_task *task = worker->task;
     uint16_t lengths[GR_MAX_CELLS], protected[GR_MAX_CELLS];
-    size_t words = worker->rules->key_words, rows = gr_rows_of_outline(worker, outline, lengths);
+    size_t words = worker->rules->key_words, rows = rows_of_outline(worker, outline, lengths);
     gr_find_protected(gr_staircase_of(worker), lengths, rows, protected);
     for (size_t row = 0; row < rows; row++) {
         gr_work(task, 10 * words * lengths[row]);
@@ -35,25 +51,9 @@ static void add_options(gr_worker *worker, const uint64_t *outline, gr_options *
     }
 }
 
-size_t gr_rows_of_outline(gr_worker *worker, const uint64_t *outline, uint16_t *lengths) {
-    size_t words = worker->rules->key_words, rows = gr_size(outline, words);
-    for (size_t step = 0, below = 0; below < rows; step++)
-        if (gr_has(outline, step)) lengths[rows - 1 - below] = (uint16_t)(step - below), below++;
-    return rows;
-}
-
-bool gr_outline_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows,
-                        uint64_t *outline) {
-    size_t words = worker->rules->key_words;
-    if (rows && lengths[0] + rows > 64 * words) return false;
-    gr_empty(outline, words);
-    for (size_t row = 0; row < rows; row++) gr_add(outline, lengths[row] + rows - 1 - row);
-    return true;
-}
-
 void gr_outline_init(gr_staircase *staircase, size_t key_words) {
     staircase->rows = staircase->longest = 64 * key_words;
-    staircase->rows_of_key = gr_rows_of_outline, staircase->key_of_rows = gr_outline_of_rows;
+    staircase->rows_of_key = rows_of_outline, staircase->key_of_rows = outline_of_rows;
     staircase->rules.key_words = key_words;
     staircase->rules.options = add_options;
     gr_staircase_init(staircase);

@@ -63,13 +63,13 @@ static void add_options(gr_worker *worker, const uint64_t *rank, gr_options *out
     gr_work(task, 2 * cells);
 }
 
-size_t gr_rows_of_rank(gr_worker *worker, const uint64_t *rank, uint16_t *lengths) {
+static size_t rows_of_rank(gr_worker *worker, const uint64_t *rank, uint16_t *lengths) {
     size_t rows = 0;
     for (size_t cells = lengths_of(worker, *rank, lengths); cells;) cells -= lengths[rows++];
     return rows;
 }
 
-bool gr_rank_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows, uint64_t *rank) {
+static bool rank_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows, uint64_t *rank) {
     const gr_staircase *staircase = gr_staircase_of(worker);
     if (rows > staircase->rows || (rows && lengths[0] > staircase->longest)) return false;
     *rank = 0;
@@ -80,7 +80,7 @@ bool gr_rank_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows, ui
 
 void gr_ranked_init(gr_staircase *staircase, size_t rows, size_t longest) {
     staircase->rows = rows, staircase->longest = longest;
-    staircase->rows_of_key = gr_rows_of_rank, staircase->key_of_rows = gr_rank_of_rows;
+    staircase->rows_of_key = rows_of_rank, staircase->key_of_rows = rank_of_rows;
     staircase->rules.options = add_options;
     gr_staircase_init(staircase);
 }

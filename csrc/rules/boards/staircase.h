@@ -46,11 +46,6 @@ static inline const gr_staircase *gr_staircase_of(const gr_worker *worker) {
     return (const gr_staircase *)worker->rules;
 }
 
-size_t gr_rows_of_rank(gr_worker *worker, const uint64_t *rank, uint16_t *lengths);
-size_t gr_rows_of_outline(gr_worker *worker, const uint64_t *outline, uint16_t *lengths);
-bool gr_rank_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows, uint64_t *rank);
-bool gr_outline_of_rows(gr_worker *worker, const uint16_t *lengths, size_t rows, uint64_t *outline);
-
 /* For each of `rows` rows from the top: how many of its cells cannot be taken, because poison lies
  * below them or to their right. */
 void gr_find_protected(const gr_staircase *staircase, const uint16_t *lengths, size_t rows,

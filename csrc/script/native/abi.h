@@ -1,5 +1,5 @@
 /* Lua's values as compiled rules hold them, and the services that the core gives those rules. The
- * text of this header begins every generated program, so it includes none of the system's library.
+ * text of this header begins every generated program, so it includes no other of grundy's.
  *
  * Compiled code never raises an error. Where Lua would, or would do something that is not done
  * here, the code *gives up*, and the whole call is run again in Lua. That is safe, because compiled
@@ -7,27 +7,33 @@
 #ifndef GRUNDY_SCRIPT_NATIVE_ABI_H
 #define GRUNDY_SCRIPT_NATIVE_ABI_H
 
-#include "rules/solved.h"
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
 
 #pragma GCC visibility push(hidden)
 
-/* The low byte of a tag is the value's kind. A string of up to 15 bytes lies in the value itself,
- * after that byte, which is GR_SHORT_STRING plus its length. A longer one has its length in the
- * rest of the tag, and points to its bytes. So apart from floats and long strings, two values are
- * the same exactly when their tags and bits are. */
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "grundy needs a little-endian platform");
+
+/* The low byte of a tag is the value's kind. The bits of nil and false are 0, and those of true 1.
+ * A string of up to 15 bytes lies in the value itself, after that byte, which is GR_SHORT_STRING
+ * plus its length. A longer one has its length in the rest of the tag, and points to its bytes.
+ *
+ * Unless a tag has the bit GR_SUBTLE, a value equals only those with the same tag and bits. */
 enum {
     GR_NIL,
-    GR_FALSE,
+    GR_FALSE = 2,
     GR_TRUE,
     GR_INTEGER,
+    GR_FUNCTION = 6,
     GR_MOVE, /* the function that `moves` is given */
-    GR_FUNCTION,
-    GR_FLOAT,
+    GR_SUBTLE = 0x40,
+    GR_FLOAT = GR_SUBTLE,
     GR_TABLE,
     GR_NOTHING, /* grundy.nothing */
     GR_OPAQUE,  /* something captured that can only be passed around */
-    GR_LONG_STRING = 15,
-    GR_SHORT_STRING,
+    GR_SHORT_STRING = 0x80,
+    GR_LONG_STRING = GR_SHORT_STRING | GR_SUBTLE,
     GR_LONGEST_SHORT = 15
 };
 
@@ -40,31 +46,53 @@ typedef enum {
     GR_NO_FALLBACK,
     GR_NOT_COMPILED,
     GR_LEFT_TO_LUA, /* mostly an error, for which Lua has the words */
-    GR_NOT_INTEGER, /* arithmetic that was compiled for integers met something else */
     GR_HOLES,
     GR_WRITES_CAPTURED,
     GR_USES_OPAQUE,
     GR_TOO_DEEP,
-    GR_TOO_LARGE
+    GR_TOO_LARGE,
+    GR_NO_ORDER,    /* of keys that are tables or functions */
+    GR_NOT_INTEGER, /* this and the next three are guesses that proved false */
+    GR_NOT_STRING,
+    GR_NOT_MOVE,
+    GR_NOT_DISTINCT,
+    GR_VIEWS_MOVED /* the call begins again, as compiled code */
 } gr_cause;
 
 typedef struct {
     gr_any key, value;
 } gr_pair;
 
-/* A stray is a positive integer key among the pairs. */
-enum { GR_FROZEN = 1, GR_HAS_METATABLE = 2, GR_HAS_STRAYS = 4, GR_MAY_HAVE_HOLES = 8 };
+/* The keys that a table had at one time, in the order of `pairs`, and where their values lay. */
+typedef struct {
+    uint64_t count;
+    struct {
+        gr_any key;
+        const gr_any *value;
+    } entries[];
+} gr_order;
 
-/* The values of the keys 1 to `size` are `items`. The last is never nil, and the next key has no
- * value. */
+/* A stray is a positive integer key among the pairs. */
+enum {
+    GR_FROZEN = 1,
+    GR_HAS_LOST_KEYS = 2, /* since its `order` was made */
+    GR_HAS_METATABLE = 4,
+    GR_HAS_STRAYS = 8,
+    GR_MAY_HAVE_HOLES = 16
+};
+
+/* The value of a key from 0 to `size` is items[key - 1]. The last item is never nil, and the key
+ * after it has no value. */
 typedef struct gr_table {
     gr_any *items;
     uint32_t size, room;
-    uint32_t flags, strays;
-    gr_pair *pairs; /* in the order of insertion; the value is nil where a key was removed */
+    uint32_t writable; /* a key below this, and at most `size` + 1, can simply be stored */
+    uint32_t flags;
+    gr_pair *pairs; /* the value is nil where a key was removed */
     uint32_t pair_count, pair_room;
     uint32_t *index; /* of many pairs: twice `pair_room` slots, each 0 or a place plus one */
     struct gr_table *metatable;
+    const gr_order *order; /* NULL once a key has been added */
 } gr_table;
 
 typedef struct gr_run gr_run;
@@ -76,24 +104,29 @@ typedef gr_any gr_code(gr_run *run, const gr_closure *self, const gr_any *argume
 struct gr_closure {
     gr_code *code;
     const gr_any *captured; /* what the rule's outermost function reads from outside */
-    gr_any upvalues[]; /* a copy of each variable that never changes, and a gr_variable for each
-                          other */
+    gr_any upvalues[];      /* a variable that changes is a pointer to its value */
 };
 
-/* A local variable that closures share. It moves here when its scope ends. */
-typedef struct {
-    gr_any *place;
-    gr_any closed;
-} gr_variable;
+enum { GR_MOST_FIELDS = 8, GR_BUFFERED_RESULTS = 16 };
 
-/* A numeric `for` that may count in floats. */
+/* A state as a rule writes it out, in place of a table that is never made: `count` fields, under
+ * these names or else in a list. A program's first form is that of a bare value. */
 typedef struct {
-    gr_any index, step;
-    uint64_t left; /* integers: the rounds after this one */
-    double limit;  /* floats */
-} gr_loop;
+    uint32_t count;
+    bool has_names;
+    gr_any names[GR_MOST_FIELDS];
+} gr_form;
 
-enum { GR_BUFFERED_RESULTS = 16 };
+/* Where the solver keeps the entries of the states of one form. It holds for one call of a rule.
+ * A field is in view if its tag, with the lowest bit set, is `kind`, and its bits are below
+ * `extent`. The entry is then in the 16 bits at the sum of bits times `stride`, under `mask`. */
+typedef struct {
+    const char *entries;
+    uint64_t mask, count;
+    struct {
+        uint64_t kind, extent, stride;
+    } fields[GR_MOST_FIELDS];
+} gr_view;
 
 /* All memory of a call comes from an arena, which the next call uses again. */
 struct gr_run {
@@ -102,10 +135,12 @@ struct gr_run {
     size_t count;          /* of the last function's results */
     const gr_any *results; /* all of them, if there are several */
     const char *stack_floor;
-    size_t site; /* the place in the source that would be blamed for giving up */
-    gr_solved solved;
-    gr_any buffer[GR_BUFFERED_RESULTS];
+    uint64_t site;        /* the place in the source that would be blamed for giving up */
+    const gr_view *views; /* by form */
+    uint32_t *marks;      /* these three are as in rules/solved.h */
+    uint32_t stamp, markable;
     struct gr_context *context;
+    gr_any buffer[GR_BUFFERED_RESULTS];
 };
 
 typedef enum {
@@ -125,31 +160,51 @@ typedef enum {
     GR_BNOT
 } gr_operator;
 
-/* Each is the function of runtime.h that has its name. */
+/* Each is the function of runtime.h or offer.h that has its name. */
 typedef struct {
     void (*refuel)(gr_run *run);
-    void (*give_up_at)(gr_run *run, size_t site, gr_cause cause);
+    void (*give_up_at)(gr_run *run, uint64_t site, gr_cause cause);
     void *(*take)(gr_run *run, size_t bytes);
     gr_any (*arithmetic)(gr_run *run, gr_operator operation, gr_any a, gr_any b);
     bool (*equal)(gr_run *run, gr_any a, gr_any b);
     bool (*less)(gr_run *run, gr_any a, gr_any b, bool or_equal);
-    bool (*begin_loop)(gr_run *run, gr_loop *loop, const gr_any *first_limit_step);
-    int64_t (*loop_limit)(gr_run *run, gr_any limit, int64_t step);
+    gr_any (*loop_first)(gr_run *run, gr_any first, gr_any step);
+    gr_any (*loop_last)(gr_run *run, const gr_any *first_limit_step);
+    bool (*loop_test)(const gr_any *index_last_step, bool is_first);
     gr_any (*concat)(gr_run *run, const gr_any *values, size_t count);
     gr_any (*substring)(gr_any string, int64_t first, int64_t last);
     gr_any (*length)(gr_run *run, gr_any value);
-    gr_any (*get)(gr_run *run, gr_any table, gr_any key);
-    void (*set)(gr_run *run, gr_any table, const gr_pair *pair);
+    gr_any (*get)(gr_run *run, gr_table *table, gr_any key);
+    gr_any (*get_field)(gr_run *run, gr_table *table, gr_any name);
+    gr_any (*raw_get)(const gr_table *table, gr_any key);
+    void (*set)(gr_run *run, gr_table *table, gr_any key, gr_any value);
     gr_any (*new_table)(gr_run *run, size_t items, size_t pairs);
+    gr_table *(*new_empty_table)(gr_run *run);
     gr_any (*new_list)(gr_run *run, const gr_any *values, size_t count);
-    void (*set_items)(gr_run *run, gr_any table, size_t after, const gr_any *values, size_t count);
-    const gr_pair *(*next_pair)(gr_run *run, gr_any table, uint64_t *cursor);
+    void (*set_items)(gr_run *run, gr_table *table, size_t after, const gr_any *values,
+                      size_t count);
+    void (*copy_items)(gr_run *run, gr_table *from, gr_table *to);
+    void (*copy_pairs)(gr_run *run, gr_table *from, gr_table *to);
+    void (*sort)(gr_run *run, gr_table *table);
+    const gr_order *(*order_of)(gr_run *run, gr_table *table);
     gr_any (*call)(gr_run *run, gr_any function, const gr_any *arguments, size_t count);
+    gr_any (*call_nested)(gr_run *run, gr_any function, const gr_any *arguments, size_t count);
     const gr_any *(*gather)(gr_run *run, gr_any *values, size_t fixed, size_t room);
     gr_any (*give_back)(gr_run *run, const gr_any *values, size_t count);
-    gr_any (*call_move)(gr_run *run, gr_any function, gr_any state);
-    void (*call_with_list)(gr_run *run, gr_any function, const gr_any *items, size_t count);
+    void (*check_varargs)(gr_run *run, size_t count);
+    void (*offer_state)(gr_run *run, gr_any state);
+    void (*offer)(gr_run *run, const uint8_t *forms, size_t parts, const gr_any *fields);
+    uint64_t (*mark_ray)(gr_run *run, const uint8_t *forms, size_t parts, const gr_any *fields,
+                         uint64_t rounds);
 } gr_services;
+
+/* What a generated program exports. */
+typedef struct {
+    gr_services *services;     /* for the core to fill */
+    gr_code *const *outermost; /* of each of its units; NULL where that is only ever inlined */
+    const gr_form *forms;
+    size_t form_count;
+} gr_exports;
 
 #define GR_INLINE static inline __attribute__((always_inline))
 #define GR_LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -158,44 +213,19 @@ typedef struct {
 #define GR_ANY(tag, bits) ((gr_any){tag, (uint64_t)(bits)})
 #define GR_NONE GR_ANY(GR_NIL, 0)
 #define GR_INT(integer) GR_ANY(GR_INTEGER, integer)
-#define GR_BOOL(truth) GR_ANY((truth) ? GR_TRUE : GR_FALSE, 0)
 #define GR_IS_TRUE(value) ((value).tag > GR_FALSE)
-#define GR_IS_STRING(value) ((uint8_t)(value).tag >= GR_LONG_STRING)
-
-GR_INLINE void *gr_pointer_in(gr_any value) {
-    return (void *)(uintptr_t)value.bits; /* NOLINT(performance-no-int-to-ptr) */
-}
-
-GR_INLINE gr_table *gr_table_in(gr_any value) { return gr_pointer_in(value); }
-GR_INLINE gr_closure *gr_closure_in(gr_any value) { return gr_pointer_in(value); }
-
-GR_INLINE size_t gr_string_length(gr_any string) {
-    return (uint8_t)string.tag == GR_LONG_STRING ? string.tag >> 8 : string.tag & GR_LONGEST_SHORT;
-}
+#define GR_IS_STRING(value) (((value).tag & GR_SHORT_STRING) != 0)
+#define GR_STRING_LENGTH(tag) ((tag)&GR_SUBTLE ? (tag) >> 8 : (tag)&GR_LONGEST_SHORT)
 
 /* Lua's integer division rounds down. The divisor is not 0. */
-GR_INLINE uint64_t gr_floor_divide(int64_t a, int64_t b) {
-    if (!(((uint64_t)a | (uint64_t)b) >> 32)) return (uint32_t)a / (uint32_t)b;
-    if (b == -1) return -(uint64_t)a;
-    return (uint64_t)(a / b - (a % b != 0 && (a ^ b) < 0));
-}
+#define GR_FLOOR_DIVIDE(a, b)                                                                      \
+    ((b) == -1 ? -(uint64_t)(a) : (uint64_t)((a) / (b) - ((a) % (b) != 0 && ((a) ^ (b)) < 0)))
 
-GR_INLINE uint64_t gr_floor_remainder(int64_t a, int64_t b) {
-    if (!(((uint64_t)a | (uint64_t)b) >> 32))
-        return (uint32_t)a % (uint32_t)b; /* which is much quicker */
-    int64_t remainder = b == -1 ? 0 : a % b;
-    return (uint64_t)(remainder != 0 && (remainder ^ b) < 0 ? remainder + b : remainder);
-}
-
-/* A negative count shifts right. */
-GR_INLINE uint64_t gr_shift_left(uint64_t bits, uint64_t count) {
-    return count < 64 ? bits << count : -count < 64 ? bits >> -count : 0;
-}
-
-/* The rounds of an integer `for` after its first. */
-GR_INLINE uint64_t gr_later_rounds(uint64_t first, uint64_t limit, int64_t step) {
-    return step > 0 ? (limit - first) / (uint64_t)step : (first - limit) / -(uint64_t)step;
-}
+/* A negative count shifts the other way. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): a way is an operator. */
+#define GR_SHIFT(bits, count, way, other_way)                                                      \
+    (GR_LIKELY((count) < 64) ? (bits)way(count) : -(count) < 64 ? (bits)other_way - (count) : 0)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #pragma GCC visibility pop
 #endif

@@ -5,7 +5,7 @@
 static gr_any call_metamethod(gr_run *run, const char *name, gr_any a, gr_any b) {
     gr_any key = gr_string(name, strlen(name)), method = gr_metafield(a, key);
     if (a.tag == GR_OPAQUE || b.tag == GR_OPAQUE) gr_give_up(run, GR_USES_OPAQUE);
-    return gr_call_any(run, method.tag ? method : gr_metafield(b, key), (gr_any[]){a, b}, 2);
+    return gr_call_nested(run, method.tag ? method : gr_metafield(b, key), (gr_any[]){a, b}, 2);
 }
 
 gr_any gr_meta_arithmetic(gr_run *run, gr_operator operation, gr_any a, gr_any b) {
@@ -44,7 +44,7 @@ gr_any gr_meta_concat(gr_run *run, const gr_any *values, size_t count) {
 }
 
 gr_any gr_meta_string(gr_run *run, gr_any table) {
-    gr_any string = gr_call_any(run, gr_metafield(table, GR_LITERAL("__tostring")), &table, 1);
+    gr_any string = gr_call_nested(run, gr_metafield(table, GR_LITERAL("__tostring")), &table, 1);
     gr_require(run, GR_IS_STRING(string));
     return string;
 }
@@ -55,5 +55,5 @@ gr_any gr_meta_call(gr_run *run, gr_any callee, const gr_any *arguments, size_t 
     gr_any *all = gr_take_values(run, count + 1);
     all[0] = callee;
     for (size_t i = 0; i < count; i++) all[i + 1] = arguments[i];
-    return gr_call_any(run, method, all, count + 1);
+    return gr_call_nested(run, method, all, count + 1);
 }

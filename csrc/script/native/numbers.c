@@ -66,9 +66,9 @@ static uint64_t integer_arithmetic(gr_run *run, gr_operator operation, uint64_t 
     case GR_MUL:
         return a * b;
     case GR_MOD:
-        return gr_floor_remainder((int64_t)a, (int64_t)b);
+        return a - b * GR_FLOOR_DIVIDE((int64_t)a, (int64_t)b);
     case GR_IDIV:
-        return gr_floor_divide((int64_t)a, (int64_t)b);
+        return GR_FLOOR_DIVIDE((int64_t)a, (int64_t)b);
     case GR_UNM:
         return -a;
     case GR_BAND:
@@ -78,9 +78,9 @@ static uint64_t integer_arithmetic(gr_run *run, gr_operator operation, uint64_t 
     case GR_BXOR:
         return a ^ b;
     case GR_SHL:
-        return gr_shift_left(a, b);
+        return GR_SHIFT(a, b, <<, >>);
     case GR_SHR:
-        return gr_shift_left(a, -b);
+        return GR_SHIFT(a, b, >>, <<);
     default:
         return ~a;
     }
@@ -128,7 +128,7 @@ gr_any gr_arithmetic(gr_run *run, gr_operator operation, gr_any a, gr_any b) {
 }
 
 /* The sign of a - b, exactly, although not every integer is a float. Neither is a NaN. */
-static int compare_numbers(gr_any a, gr_any b) {
+int gr_compare_numbers(gr_any a, gr_any b) {
     if (a.tag == GR_FLOAT && b.tag == GR_FLOAT)
         return (gr_as_float(a) > gr_as_float(b)) - (gr_as_float(a) < gr_as_float(b));
     int sign = a.tag == GR_FLOAT ? -1 : 1;
@@ -149,7 +149,7 @@ static bool are_ordered_numbers(gr_any a, gr_any b) {
 bool gr_raw_equal(gr_any a, gr_any b) {
     if (a.tag == GR_FLOAT || b.tag == GR_FLOAT)
         return gr_is_number(a) && gr_is_number(b) && are_ordered_numbers(a, b) &&
-               !compare_numbers(a, b);
+               !gr_compare_numbers(a, b);
     if (a.tag != b.tag) return false;
     return a.bits == b.bits || ((uint8_t)a.tag == GR_LONG_STRING &&
                                 !memcmp(gr_pointer_in(a), gr_pointer_in(b), a.tag >> 8));
@@ -169,37 +169,41 @@ bool gr_equal(gr_run *run, gr_any a, gr_any b) {
 
 bool gr_less(gr_run *run, gr_any a, gr_any b, bool or_equal) {
     if (gr_is_number(a) && gr_is_number(b))
-        return are_ordered_numbers(a, b) && compare_numbers(a, b) < or_equal;
+        return are_ordered_numbers(a, b) && gr_compare_numbers(a, b) < or_equal;
     if (!GR_IS_STRING(a) || !GR_IS_STRING(b))
         return gr_meta_compare(run, or_equal ? "__le" : "__lt", a, b);
     return gr_compare_strings(run, a, b) < or_equal;
 }
 
-/* The limit of a loop over integers. One past the integers, on the side that the loop leaves, is
- * left to Lua. */
-int64_t gr_loop_limit(gr_run *run, gr_any limit, int64_t step) {
-    if (limit.tag == GR_INTEGER) return (int64_t)limit.bits;
-    gr_require(run, limit.tag == GR_FLOAT);
-    double whole = step < 0 ? ceil(gr_as_float(limit)) : floor(gr_as_float(limit));
-    if (fits_integer(whole)) return (int64_t)whole;
-    gr_require(run, step > 0 ? whole > 0 : whole < 0);
-    return step > 0 ? INT64_MAX : INT64_MIN;
+gr_any gr_loop_first(gr_run *run, gr_any first, gr_any step) {
+    gr_require(run, gr_is_number(first) && gr_is_number(step));
+    return step.tag == GR_INTEGER ? first : gr_float(gr_as_float(first));
 }
 
-/* Says whether the loop runs at all. */
-bool gr_begin_loop(gr_run *run, gr_loop *loop, const gr_any *first_limit_step) {
-    gr_any first = first_limit_step[0], limit = first_limit_step[1], step = first_limit_step[2];
-    gr_require(run, gr_is_number(first) && gr_is_number(limit) && gr_is_number(step));
-    if (first.tag == GR_INTEGER && step.tag == GR_INTEGER) {
-        gr_require(run, step.bits != 0);
-        int64_t last = gr_loop_limit(run, limit, (int64_t)step.bits);
-        *loop = (gr_loop){first, step,
-                          gr_later_rounds(first.bits, (uint64_t)last, (int64_t)step.bits), 0};
-        return (int64_t)step.bits > 0 ? (int64_t)first.bits <= last : (int64_t)first.bits >= last;
+/* A limit past the integers, on the side that the loop leaves, is left to Lua. */
+gr_any gr_loop_last(gr_run *run, const gr_any *first_limit_step) {
+    gr_any limit = first_limit_step[1];
+    double step = gr_as_float(first_limit_step[2]);
+    gr_require(run, gr_is_number(limit) && step != 0);
+    if (first_limit_step[0].tag == GR_FLOAT) return gr_float(gr_as_float(limit));
+    if (limit.tag == GR_INTEGER) return limit;
+    double whole = step < 0 ? ceil(gr_as_float(limit)) : floor(gr_as_float(limit));
+    if (fits_integer(whole)) return GR_INT((int64_t)whole);
+    gr_require(run, step > 0 ? whole > 0 : whole < 0);
+    return GR_INT(step > 0 ? INT64_MAX : INT64_MIN);
+}
+
+bool gr_loop_test(const gr_any *index_last_step, bool is_first) {
+    gr_any index = index_last_step[0], last = index_last_step[1], step = index_last_step[2];
+    bool rises = gr_as_float(step) > 0;
+    if (index.tag == GR_FLOAT) {
+        double now = gr_as_float(index), limit = gr_as_float(last);
+        if (is_first) return !(rises ? limit < now : now < limit);
+        now += gr_as_float(step);
+        return rises ? now <= limit : limit <= now;
     }
-    gr_require(run, gr_as_float(step) != 0);
-    *loop =
-        (gr_loop){gr_float(gr_as_float(first)), gr_float(gr_as_float(step)), 0, gr_as_float(limit)};
-    return !(gr_as_float(step) > 0 ? loop->limit < gr_as_float(first)
-                                   : gr_as_float(first) < loop->limit);
+    if (!is_first)
+        return rises ? last.bits - index.bits >= step.bits : index.bits - last.bits >= -step.bits;
+    return rises ? (int64_t)index.bits <= (int64_t)last.bits
+                 : (int64_t)index.bits >= (int64_t)last.bits;
 }

@@ -10,19 +10,13 @@
 
 #include <string.h>
 
-#include "script/program.h"
+#include "base/store.h"
+#include "script/native/abi.h"
+#include "state/memo.h"
 
 #pragma GCC visibility push(hidden)
 
 typedef struct gr_chunk gr_chunk;
-
-/* How a record's pairs, in the order that a rule wrote them, make the fields of a key. */
-typedef struct {
-    unsigned shape; /* 0 if there is none yet */
-    unsigned booleans;
-    gr_any names[GR_RECORD_FIELDS];
-    unsigned char fields[GR_RECORD_FIELDS];
-} gr_record_layout;
 
 /* The part of a run that generated code does not see. */
 typedef struct gr_context {
@@ -30,25 +24,56 @@ typedef struct gr_context {
     gr_pool *pool;
     gr_chunk *chunks; /* of the arena, the newest first */
     size_t arena_bytes, most_bytes;
-    void *escape; /* a sigjmp_buf */
+    void *escape; /* a sigjmp_buf; or NULL, and giving up is for want of memory */
     gr_cause cause;
-    gr_program *program;
-    gr_rule_call *call;
-    const gr_script_kind *kind;
-    gr_keys *keys;
+    uintptr_t stack_end;
+    size_t stack_bytes; /* that the call may use */
+    unsigned nesting;   /* of the calls that Lua would make on its C stack */
+    bool collates_by_bytes;
     gr_writer *writer;
-    gr_record_layout last_record;
-    gr_pair item;                 /* what gr_next_pair returns for an item */
+    gr_memo *memo; /* for all functions of grundy.memo, in `memo_pool` */
+    gr_pool *memo_pool;
     struct gr_kept_set *sets;     /* the scratch of library/matcher.c */
     struct gr_graph_work *graphs; /* the scratch of library/graph.c */
 } gr_context;
 
-/* run.c */
+#define GR_BOOL(truth) ((truth) ? GR_ANY(GR_TRUE, 1) : GR_ANY(GR_FALSE, 0))
+
+static inline void *gr_pointer_in(gr_any value) {
+    return (void *)(uintptr_t)value.bits; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+static inline gr_table *gr_table_in(gr_any value) { return gr_pointer_in(value); }
+static inline gr_closure *gr_closure_in(gr_any value) { return gr_pointer_in(value); }
+static inline size_t gr_string_length(gr_any string) { return GR_STRING_LENGTH(string.tag); }
+static inline bool gr_is_function(gr_any value) { return (value.tag | 1) == GR_MOVE; }
+static inline bool gr_is_boolean(gr_any value) { return (value.tag | 1) == GR_TRUE; }
+
+/* run.c. A run is ready once this has joined it to its zeroed context. */
+void gr_begin_run(gr_run *run, gr_context *context, gr_task *task, gr_pool *pool);
+
+/* Calls `body`, and says why it gave up, if it did. */
+gr_cause gr_protect(gr_run *run, void (*body)(gr_run *run, void *context), void *context);
+
 _Noreturn void gr_give_up(gr_run *run, gr_cause cause); /* with GR_NO_FALLBACK, the call is done */
+void gr_give_up_at(gr_run *run, uint64_t site, gr_cause cause);
 void gr_refuel(gr_run *run);
 void gr_grow_arena(gr_run *run, size_t bytes);
+void gr_empty_arena(gr_run *run);
+void gr_free_arena(gr_run *run);
 gr_any gr_call_any(gr_run *run, gr_any function, const gr_any *arguments, size_t count);
+
+/* As gr_call_any, for the library, metamethods and iterators, whose calls Lua nests far less deep.
+ */
+gr_any gr_call_nested(gr_run *run, gr_any function, const gr_any *arguments, size_t count);
+void gr_nest(gr_run *run); /* for such a call that is made in another way */
+
+void gr_check_varargs(gr_run *run, size_t count);
 gr_any gr_give_back(gr_run *run, const gr_any *values, size_t count);
+
+/* Puts the last function's results after `fixed` values, where the first of them already stands.
+ * Returns them all, and sets `count`. */
+const gr_any *gr_gather(gr_run *run, gr_any *values, size_t fixed, size_t room);
 
 /* Gives up where Lua would raise an error. */
 static inline void gr_require(gr_run *run, bool condition) {
@@ -90,6 +115,9 @@ static inline gr_any gr_results(gr_run *run, const gr_any *values, size_t count)
     return count ? values[0] : GR_NONE;
 }
 
+/* stack.c. The lowest address of the C stack that has that frame. */
+uintptr_t gr_end_of_stack(const void *here);
+
 /* numbers.c */
 static inline gr_any gr_float(double number) {
     gr_any value = {GR_FLOAT, 0};
@@ -108,17 +136,28 @@ static inline bool gr_is_number(gr_any value) {
     return value.tag == GR_INTEGER || value.tag == GR_FLOAT;
 }
 
+GR_INLINE bool gr_are_integers(const gr_any *values, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (values[i].tag != GR_INTEGER) return false;
+    return true;
+}
+
 /* The integer that equals a float, or else the float. */
 gr_any gr_integer_if_whole(double number);
 
 gr_any gr_to_number(gr_run *run, gr_any value); /* nil if it is neither a number nor a numeral */
 int64_t gr_to_integer(gr_run *run, gr_any value);
 gr_any gr_arithmetic(gr_run *run, gr_operator operation, gr_any a, gr_any b);
+int gr_compare_numbers(gr_any a, gr_any b);
 bool gr_raw_equal(gr_any a, gr_any b);
 bool gr_equal(gr_run *run, gr_any a, gr_any b);
 bool gr_less(gr_run *run, gr_any a, gr_any b, bool or_equal);
-bool gr_begin_loop(gr_run *run, gr_loop *loop, const gr_any *first_limit_step);
-int64_t gr_loop_limit(gr_run *run, gr_any limit, int64_t step);
+
+/* A numeric `for` counts in integers if its first value and step are, and else in floats. The test
+ * says whether there is a first round, or another after the one at `index`. */
+gr_any gr_loop_first(gr_run *run, gr_any first, gr_any step);
+gr_any gr_loop_last(gr_run *run, const gr_any *first_limit_step);
+bool gr_loop_test(const gr_any *index_last_step, bool is_first);
 
 /* strings.c */
 typedef struct {
@@ -145,7 +184,8 @@ gr_any gr_copy_string(gr_run *run, const char *start, size_t length);
 gr_any gr_to_string(gr_run *run, gr_any value); /* as `tostring` */
 gr_any gr_concat(gr_run *run, const gr_any *values, size_t count);
 gr_any gr_substring(gr_any string, int64_t first, int64_t last);
-int gr_compare_strings(gr_run *run, gr_any a, gr_any b);
+int gr_compare_bytes(gr_any a, gr_any b);
+int gr_compare_strings(gr_run *run, gr_any a, gr_any b); /* as the locale has them */
 
 /* A string being made. Ready when zeroed. */
 typedef struct {
@@ -177,21 +217,49 @@ static inline uint64_t gr_range_end(int64_t index, size_t length) {
 
 /* tables.c */
 gr_any gr_new_table(gr_run *run, size_t items, size_t pairs);
+gr_table *gr_new_empty_table(gr_run *run);
 gr_any gr_new_list(gr_run *run, const gr_any *values, size_t count);
-void gr_set_items(gr_run *run, gr_any table, size_t after, const gr_any *values, size_t count);
+void gr_set_items(gr_run *run, gr_table *table, size_t after, const gr_any *values, size_t count);
 gr_any gr_raw_get(const gr_table *table, gr_any key);
 void gr_raw_set(gr_run *run, gr_table *table, gr_any key, gr_any value);
-bool gr_has_holes(gr_table *table); /* among its items */
+void gr_add_pair(gr_table *table, gr_any name, gr_any value); /* a new name that it has room for */
+bool gr_has_holes(gr_table *table);                           /* among its items */
+bool gr_has_pairs(const gr_table *table);
 size_t gr_raw_length(gr_run *run, gr_table *table);
 gr_any gr_metafield(gr_any value, gr_any name);
-gr_any gr_get(gr_run *run, gr_any table, gr_any key);
-void gr_set(gr_run *run, gr_any table, const gr_pair *pair);
+gr_any gr_get(gr_run *run, gr_table *table, gr_any key);
+gr_any gr_get_field(gr_run *run, gr_table *table, gr_any name); /* which is a short string */
+void gr_set(gr_run *run, gr_table *table, gr_any key, gr_any value);
 gr_any gr_length_of(gr_run *run, gr_any value);
 
-/* Goes through the items in order, and then the pairs. The cursor is 0 at first. NULL after the
- * last. */
-const gr_pair *gr_next_pair(gr_run *run, gr_any table, uint64_t *cursor);
-uint64_t gr_cursor_after(gr_run *run, const gr_table *table, gr_any key);
+/* What a loop over `ipairs` or `pairs` does that only sets each key in another table. Neither has a
+ * metatable. */
+void gr_copy_items(gr_run *run, gr_table *from, gr_table *to);
+void gr_copy_pairs(gr_run *run, gr_table *from, gr_table *to);
+
+/* Whether it has no keys but those of its items from 1, some of which may be holes. */
+static inline bool gr_has_only_items(const gr_table *table) {
+    return !table->items[-1].tag && !(table->pair_count && gr_has_pairs(table));
+}
+
+/* For after a change to a table's flags, `room` or `order`. */
+static inline void gr_settle(gr_table *table) {
+    bool is_plain = !(table->flags & (GR_FROZEN | GR_HAS_METATABLE | GR_HAS_STRAYS));
+    table->writable = is_plain && !table->order ? table->room + 1 : 0;
+}
+
+/* order.c. Keys go in one order: numbers rising, false, true, and strings by their bytes. */
+const gr_order *gr_order_of(gr_run *run, gr_table *table); /* for `pairs` */
+gr_pair gr_next(gr_run *run, gr_table *table, gr_any key); /* its value is nil after the last */
+
+/* Makes a table read-only, so that threads can share it. */
+void gr_freeze(gr_run *run, gr_table *table, bool is_traversed);
+
+/* Of the key at that place in an order of the table. */
+static inline gr_any gr_value_in_order(const gr_table *table, const gr_order *order, size_t place) {
+    return table->order == order ? *order->entries[place].value
+                                 : gr_raw_get(table, order->entries[place].key);
+}
 
 /* metamethods.c. Each gives up if there is no such metamethod. */
 gr_any gr_meta_arithmetic(gr_run *run, gr_operator operation, gr_any a, gr_any b);
@@ -201,19 +269,28 @@ gr_any gr_meta_concat(gr_run *run, const gr_any *values, size_t count);
 gr_any gr_meta_string(gr_run *run, gr_any table);
 gr_any gr_meta_call(gr_run *run, gr_any callee, const gr_any *arguments, size_t count);
 
-/* states.c */
-gr_any gr_any_of_key(gr_run *run, uint64_t key);
-uint64_t gr_key_of_any(gr_run *run, gr_any state);
-void gr_move_to(gr_run *run, const gr_any *parts, size_t count);
-gr_any gr_call_move(gr_run *run, gr_any function, gr_any state);
-void gr_call_with_list(gr_run *run, gr_any function, const gr_any *items, size_t count);
+/* bytes.c. Between values and the bytes of state/codec.h. A value that is no state gives up; but
+ * with `keeps_floats` it may have floats, or be nil. */
+void gr_put_value(gr_run *run, gr_any value, bool keeps_floats);
+gr_any gr_take_value(gr_run *run, gr_bytes *bytes);
 
-/* The code of a function of grundy.memo. Its upvalues are the function to remember, and a number
- * for it. */
+/* What putting a state and taking it again would give, from that depth. */
+gr_any gr_copy_state(gr_run *run, gr_any state, int depth);
+
+/* Another thread may have a shared table moved at any poll. */
+static inline gr_bytes gr_safe_from_polls(gr_run *run, gr_bytes bytes) {
+    if (run->context->task->hand && bytes.start)
+        bytes.start = memcpy(gr_take(run, bytes.length), bytes.start, bytes.length);
+    return bytes;
+}
+
+/* memo.c. The code of a function of grundy.memo. Its upvalues are the function to remember, and a
+ * number for it. */
 gr_code gr_call_remembered;
 
-/* sort.c. `order` is a function, or nil for `<`. */
-void gr_sort(gr_run *run, gr_any *items, size_t count, gr_any order);
+/* sort.c. As table.sort, with an order, which is nil for `<`, and without. */
+void gr_sort(gr_run *run, gr_table *table, gr_any order);
+void gr_sort_plainly(gr_run *run, gr_table *table);
 
 #pragma GCC visibility pop
 #endif

@@ -3,7 +3,7 @@
  * very uneven split does Lua choose at random, and then no rule can rely on the order.) */
 #include "script/native/runtime.h"
 
-enum { FEW = 24 };
+enum { FEW = 12 };
 
 typedef struct {
     gr_run *run;
@@ -65,24 +65,61 @@ static void sort_range(const sorting *sort, size_t first, size_t last) {
     }
 }
 
-/* Equal integers cannot be told apart, so any method will do for them. */
-static bool sort_few_integers(gr_any *items, size_t count) {
-    uint64_t others = 0;
-    for (size_t i = 0; i < count; i++) others |= items[i].tag ^ GR_INTEGER;
-    if (others) return false;
-    for (size_t i = 1; i < count; i++) {
-        int64_t next = (int64_t)items[i].bits;
-        size_t place = i;
-        for (; place && (int64_t)items[place - 1].bits > next; place--)
-            items[place].bits = items[place - 1].bits;
-        items[place].bits = (uint64_t)next;
-    }
-    return true;
+/* The list is frozen meanwhile, so that the order cannot move its items. */
+void gr_sort(gr_run *run, gr_table *table, gr_any order) {
+    gr_require(run, !gr_metafield(GR_ANY(GR_TABLE, table), GR_LITERAL("__len")).tag);
+    size_t count = gr_raw_length(run, table);
+    if (count < 2) return;
+    if (order.tag && order.tag != GR_FUNCTION) gr_refuse(run, order);
+    if (table->flags & GR_FROZEN) gr_give_up(run, GR_WRITES_CAPTURED);
+    table->flags |= GR_FROZEN, table->writable = 0;
+    gr_nest(run);
+    sort_range(&(sorting){run, table->items, order}, 0, count - 1);
+    run->context->nesting--;
+    table->flags &= ~GR_FROZEN;
+    gr_settle(table);
 }
 
-void gr_sort(gr_run *run, gr_any *items, size_t count, gr_any order) {
-    if (count < 2 || (!order.tag && count <= FEW && sort_few_integers(items, count))) return;
-    /* The order may be a builtin that sorts again, and builtins do not check the stack. */
-    if ((const char *)__builtin_frame_address(0) < run->stack_floor) gr_give_up(run, GR_TOO_DEEP);
-    sort_range(&(sorting){run, items, order}, 0, count - 1);
+/* Equal integers cannot be told apart, so any method will do for them. This is insertion with no
+ * branch, which for a known count is all in registers. */
+GR_INLINE void sort_few(gr_run *run, gr_table *table, size_t count) {
+    gr_any *items = table->items;
+    int64_t sorted[FEW];
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++)
+        if (items[i].tag != GR_INTEGER) {
+            gr_sort(run, table, GR_NONE);
+            return;
+        }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) {
+        int64_t next = (int64_t)items[i].bits;
+#pragma GCC unroll 8
+        for (size_t place = i; place; place--) {
+            int64_t before = sorted[place - 1];
+            sorted[place] = before > next ? before : next, next = before > next ? next : before;
+        }
+        sorted[0] = next;
+    }
+#pragma GCC unroll 8
+    for (size_t i = 0; i < count; i++) items[i].bits = (uint64_t)sorted[i];
+}
+
+#define SORT_OF(count)                                                                             \
+    static void sort_##count(gr_run *run, gr_table *table) { sort_few(run, table, count); }
+SORT_OF(2)
+SORT_OF(3)
+SORT_OF(4)
+SORT_OF(5)
+SORT_OF(6)
+
+static void sort_any_few(gr_run *run, gr_table *table) { sort_few(run, table, table->size); }
+
+void gr_sort_plainly(gr_run *run, gr_table *table) {
+    static void (*const by_length[])(gr_run *, gr_table *) = {
+        sort_any_few, sort_any_few, sort_2, sort_3, sort_4, sort_5, sort_6};
+    if (!table->writable || table->size > FEW)
+        gr_sort(run, table, GR_NONE);
+    else
+        by_length[table->size < sizeof by_length / sizeof *by_length ? table->size : 0](run, table);
 }

@@ -68,8 +68,13 @@ gr_any gr_to_string(gr_run *run, gr_any value) {
 
 /* May write up to 16 bytes past the string. */
 static inline char *put(char *next, gr_any string) {
-    if ((uint8_t)string.tag == GR_LONG_STRING)
-        return (char *)memcpy(next, gr_pointer_in(string), string.tag >> 8) + (string.tag >> 8);
+    if (string.tag & GR_SUBTLE) {
+        const char *start = gr_pointer_in(string);
+        size_t length = string.tag >> 8;
+        for (size_t at = 0; at + 16 < length; at += 16) memcpy(next + at, start + at, 16);
+        memcpy(next + length - 16, start + length - 16, 16);
+        return next + length;
+    }
     memcpy(next, &(uint64_t){string.tag >> 8}, 8);
     memcpy(next + 7, &string.bits, 8);
     return next + (string.tag & GR_LONGEST_SHORT);
@@ -95,13 +100,18 @@ static const char *terminated(gr_run *run, gr_text text) {
     return copy;
 }
 
-int gr_compare_strings(gr_run *run, gr_any a, gr_any b) {
+int gr_compare_bytes(gr_any a, gr_any b) {
+    if (!((a.tag | b.tag) & GR_SUBTLE) && a.tag >> 8 != b.tag >> 8)
+        return __builtin_bswap64(a.tag >> 8) < __builtin_bswap64(b.tag >> 8) ? -1 : 1;
     gr_text x = gr_text_of(&a), y = gr_text_of(&b);
-    gr_spend(run, x.length / 8);
-    if (!run->context->program->collates_by_bytes)
-        return strcoll(terminated(run, x), terminated(run, y));
     int order = memcmp(x.start, y.start, x.length < y.length ? x.length : y.length);
     return order ? order : (x.length > y.length) - (x.length < y.length);
+}
+
+int gr_compare_strings(gr_run *run, gr_any a, gr_any b) {
+    gr_spend(run, gr_string_length(a) / 8);
+    if (run->context->collates_by_bytes) return gr_compare_bytes(a, b);
+    return strcoll(terminated(run, gr_text_of(&a)), terminated(run, gr_text_of(&b)));
 }
 
 static inline void reserve(gr_run *run, gr_builder *builder, size_t more) {

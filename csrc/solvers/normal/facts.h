@@ -8,14 +8,6 @@
 
 #pragma GCC visibility push(hidden)
 
-/* With GR_EXACT set, the other bits are the value. Without, bit v says "the value is not v", for
- * each v below GR_SMALL; so 0 says nothing. */
-typedef uint32_t gr_fact;
-#define GR_EXACT ((gr_fact)1 << 31)
-enum { GR_SMALL = 31 };
-
-#define GR_FACT_NOT_ZERO ((gr_fact)1)
-
 /* All that two facts about one state say. */
 static inline gr_fact gr_merged(gr_fact a, gr_fact b) {
     return a & GR_EXACT ? a : b & GR_EXACT ? b : a | b;
@@ -36,10 +28,9 @@ typedef struct {
 
 gr_facts *gr_facts_of(gr_worker *worker);
 
-/* The entry that says all that `fact` does, or GR_UNSOLVED. */
+/* Only a script's arrays say that a value is not 0. */
 static inline uint32_t gr_entry_for(const gr_facts *facts, gr_fact fact) {
-    if (fact & GR_EXACT) return (fact ^ GR_EXACT) + GR_VALUE_ZERO;
-    return fact == GR_FACT_NOT_ZERO && facts->has_shapes ? GR_NOT_ZERO : GR_UNSOLVED;
+    return fact & GR_EXACT || facts->has_shapes ? gr_entry_of_fact(fact) : GR_UNSOLVED;
 }
 
 /* A thread's marks are made before a rule runs, and must have room for any value that others may

@@ -15,37 +15,20 @@ static bool answers_question(gr_options *out, void *context) {
     return value == solver->frames.items[solver->frames.count - 1].question;
 }
 
-static void equate(gr_options *out, uint64_t state, size_t first) {
-    gr_normal *solver = out->context;
-    gr_facts *facts = solver->facts;
-    if (gr_is_interned(state)) return;
-    uint32_t entry = GR_VALUE_ZERO;
-    for (size_t at = first; at < out->words.count && entry; at++) {
-        uint32_t next = gr_entry_for(facts, gr_recall_shaped(facts, out->words.items[at]));
-        entry = at == first ? next : gr_entry_of_sum(entry, next);
-    }
-    if (entry) gr_remember_if_dense(solver->worker, facts, state, entry);
+static void learn(void *context, uint64_t key, uint32_t entry) {
+    gr_normal *solver = context;
+    gr_remember_if_dense(solver->worker, solver->facts, key, entry);
 }
 
-static uint32_t look_up(const void *table, uint64_t key) {
-    const gr_facts *facts = table;
-    return gr_entry_for(facts, gr_store_get(&facts->sparse, &key, 1));
-}
-
-/* In a table too large for the processor's cache it is quicker to list the options, and fetch their
- * places all at once. An option that is yet to be reduced is seldom there at all. */
-static bool pays_to_look_up(const gr_normal *solver) {
-    enum { MOST_BYTES = 2 << 20 };
-    size_t bytes = gr_store_bytes(&solver->facts->sparse, 1);
-    return bytes && bytes <= MOST_BYTES && !solver->rules->parts;
-}
+enum { MARKS_AT_ONCE = 8 };
 
 static void clear_marks(gr_normal *solver) {
     gr_solved *solved = &solver->solved;
     uint32_t bits = solver->task->hand ? solver->facts->most_in_crew : solver->facts->value_bits;
     size_t count = ((size_t)2 << gr_highest(bits | GR_SMALL)) + GR_VALUE_ZERO;
     if (count <= solver->mark_count && ++solved->stamp) return;
-    uint32_t *marks = gr_alloc(solver->task, &solver->task->scratch, count + 1, sizeof *marks);
+    uint32_t *marks =
+        gr_alloc(solver->task, &solver->task->scratch, count + MARKS_AT_ONCE, sizeof *marks);
     gr_free(&solver->task->scratch, solved->marks);
     solved->marks = marks, solved->stamp = 1, solver->mark_count = count;
 }
@@ -58,17 +41,21 @@ void gr_normal_spare_listing(gr_normal *solver, uint32_t question) {
         question == VALUE_IN_FULL || asks_only_for_zero(solver, question) ? &solver->solved : NULL;
     if (!found->solved) return;
     clear_marks(solver);
-    found->equate = equate;
+    solver->solved.learn = learn, solver->solved.solver = solver;
     solver->solved.dense = solver->facts->dense;
-    solver->solved.look_up = pays_to_look_up(solver) ? look_up : NULL;
-    solver->solved.table = solver->facts;
+    solver->solved.sparse = &solver->facts->sparse;
     solver->solved.markable = ~(uint32_t)(question == VALUE_IN_FULL ? GR_NOT_ZERO : GR_VALUE_ZERO);
 }
 
 uint32_t gr_normal_least_unmarked(const gr_normal *solver) {
     const uint32_t *marks = solver->solved.marks + GR_VALUE_ZERO;
-    uint32_t value = 0;
-    while (marks[value] == solver->solved.stamp) value++; /* the last is never marked */
+    uint32_t value = 0, stamp = solver->solved.stamp;
+    for (;; value += MARKS_AT_ONCE) { /* the last few are never marked */
+        uint32_t differences = 0;
+        for (size_t i = 0; i < MARKS_AT_ONCE; i++) differences |= marks[value + i] ^ stamp;
+        if (differences) break;
+    }
+    while (marks[value] == stamp) value++;
     return value;
 }
 

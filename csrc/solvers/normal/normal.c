@@ -72,7 +72,7 @@ GR_SPECIALISED void push_frame(gr_normal *solver, size_t index, uint32_t questio
                  .most = UINT32_MAX,
                  .calls_at_start = (uint32_t)solver->worker->cache->calls};
     GR_PUSH(task, &task->scratch, solver->frames, top);
-    if (task->hand) gr_claim(task->hand, &solver->sharing, part_at(solver, index)->key);
+    if (task->hand) gr_occupy(task->hand, &solver->sharing, part_at(solver, index)->key);
     if (rules->alias && is_answered_by_alias(solver, words)) return;
     if (rules->above_root && take_above_root(solver)) return;
     gr_options *found = &solver->found;
@@ -256,7 +256,7 @@ GR_SPECIALISED void search(gr_normal *solver, need needed, size_t words) {
                 break;
             }
             remember(solver, top, words);
-            if (task->hand) gr_unclaim(task->hand, part_at(solver, top->part)->key);
+            if (task->hand) gr_vacate(task->hand, part_at(solver, top->part)->key);
             solver->part_words.count = top->first_part - alias_room(solver->rules, words);
             solver->options.count = top->first_option;
             solver->frames.count--;

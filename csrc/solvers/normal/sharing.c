@@ -22,21 +22,21 @@ static bool is_overtaken(gr_normal *solver, const frame *searching) {
 /* Makes the frame at that place the top one. */
 static void give_up_beyond(gr_normal *solver, size_t place) {
     if (place + 1 == solver->frames.count) return;
-    gr_unclaim_from(gr_normal_line(solver), place + 1);
+    gr_vacate_from(gr_normal_line(solver), place + 1);
     solver->part_words.count = solver->frames.items[place + 1].first_part -
                                alias_room(solver->rules, solver->rules->key_words);
     solver->options.count = solver->frames.items[place + 1].first_option;
     solver->frames.count = place + 1;
 }
 
-/* Brings the first option that is not claimed to the cursor. Returns true if that needs no search.
+/* Brings the first option that is not occupied to the cursor. Returns true if that needs no search.
  */
 static bool step_aside(gr_normal *solver, const frame *top, need *needed) {
     option *options = solver->options.items;
     for (size_t i = top->cursor + 1; i < solver->options.count; i++) {
         need other = *needed;
         bool is_known = gr_normal_examine(solver, &options[i], top->trying, &other);
-        if (!is_known && gr_is_claimed(solver->task->hand, part_at(solver, other.part)->key))
+        if (!is_known && gr_is_occupied(solver->task->hand, part_at(solver, other.part)->key))
             continue;
         option chosen = options[i];
         memmove(&options[top->cursor + 1], &options[top->cursor],
@@ -55,7 +55,7 @@ bool gr_normal_attend(gr_normal *solver, need *needed) {
     size_t place = gr_attend(&solver->sharing, gr_normal_line(solver), &errand);
     if (place == SIZE_MAX) return false;
     if (is_overtaken(solver, &frames[place])) return give_up_beyond(solver, place), true;
-    if (top->has_root || !gr_is_claimed(solver->task->hand, part_at(solver, needed->part)->key))
+    if (top->has_root || !gr_is_occupied(solver->task->hand, part_at(solver, needed->part)->key))
         return false;
     bool needs_all = top->trying == GR_SMALL;
     return (needs_all || gr_is_worth_a_gamble(top->cursor - top->first_option,

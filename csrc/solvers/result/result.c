@@ -209,7 +209,7 @@ static void push(search *self, size_t state, uint8_t goal) {
     gr_check_for_cycle(line_of(self), &key, gr_landmark(depth));
     gr_check_depth(task, depth);
     *place_of(self, key) = (uint32_t)depth;
-    if (task->hand) gr_claim(task->hand, &self->sharing, &key);
+    if (task->hand) gr_occupy(task->hand, &self->sharing, &key);
     GR_PUSH(task, &task->scratch, self->frames,
             ((frame){state, first, first, self->expansions, goal, {GR_LOST, GR_LOST}}));
     if (++self->expansions == EXPANSIONS_BEFORE_HISTORY && self->rules->change)
@@ -234,7 +234,7 @@ static void pop(search *self, frame *top) {
         gr_remember_bounds(self->worker, self->table, state->key, state->known, 2 * effort);
     gr_report(self->worker, &state->key, as_fact(state->known), effort,
               top->best.least < top->goal);
-    if (self->task->hand) gr_unclaim(self->task->hand, &state->key);
+    if (self->task->hand) gr_vacate(self->task->hand, &state->key);
     self->options.count = top->first_option;
     self->frames.count--;
 }
@@ -245,18 +245,18 @@ static bool is_overtaken(search *self, size_t place) {
     option *state = &self->options.items[searching->state];
     tighten(&state->known, gr_recall_bounds(self->table, state->key));
     if (!decides(state->known, searching->goal)) return false;
-    gr_unclaim_from(line_of(self), place);
+    gr_vacate_from(line_of(self), place);
     self->options.count = searching->first_option;
     self->frames.count = place;
     return true;
 }
 
-/* Brings the first option that is not claimed to the cursor, if there is one. */
+/* Brings the first option that is not occupied to the cursor, if there is one. */
 static bool step_aside(search *self, const frame *top) {
     option *options = self->options.items;
     for (size_t i = top->cursor + 1; i < self->options.count; i++) {
         option chosen = options[i];
-        if (gr_is_claimed(self->task->hand, &chosen.key)) continue;
+        if (gr_is_occupied(self->task->hand, &chosen.key)) continue;
         memmove(&options[top->cursor + 1], &options[top->cursor],
                 (i - top->cursor) * sizeof chosen);
         options[top->cursor] = chosen;
@@ -274,7 +274,7 @@ static bool attend(search *self, const frame *top) {
                              &(gr_errand){.help = help, .question = self->frames.items->goal});
     if (place == SIZE_MAX) return false;
     if (is_overtaken(self, place)) return true;
-    return gr_is_claimed(self->task->hand, &self->options.items[top->cursor].key) &&
+    return gr_is_occupied(self->task->hand, &self->options.items[top->cursor].key) &&
            gr_is_worth_a_gamble(top->cursor - top->first_option,
                                 self->options.count - top->first_option,
                                 self->expansions - top->expansions_at_start) &&

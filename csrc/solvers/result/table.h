@@ -40,7 +40,7 @@ static inline void gr_prefetch_bounds(const gr_result_table *table, uint64_t key
     gr_store_prefetch(&table->store, &key, 1);
 }
 
-/* A fact is a set of claims about a state, so the union of two facts is a fact. */
+/* A fact is a set of truths about a state, so the union of two facts is a fact. */
 enum { GR_ASKED = 1, GR_NOT_LOST = 2, GR_IS_WON = 4, GR_NOT_WON = 8, GR_IS_LOST = 16 };
 
 static inline uint32_t gr_fact_of_bounds(gr_bounds bounds) {

@@ -18,10 +18,10 @@ function OF_KIND.staircase(recipe) return { "staircase", recipe.poisoned } end
 
 function OF_KIND.tiling(recipe)
   local drawings = {}
-  for _, shape in ipairs(recipe.shapes) do
-    local marks, stride = {}, shape.width + 1
-    for place = 1, shape.height * stride - 1 do marks[place] = place % stride == 0 and "|" or "." end
-    for _, cell in ipairs(shape.cells) do marks[cell[1] * stride + cell[2] + 1] = "#" end
+  for _, piece in ipairs(recipe.orientations) do
+    local marks, stride = {}, piece.width + 1
+    for place = 1, piece.height * stride - 1 do marks[place] = place % stride == 0 and "|" or "." end
+    for _, cell in ipairs(piece.cells) do marks[cell[1] * stride + cell[2] + 1] = "#" end
     drawings[table.concat(marks)] = true
   end
   return { "tiling", drawings }

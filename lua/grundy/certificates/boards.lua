@@ -39,11 +39,11 @@ local function of_tiling(backend, drawing)
   local height = #marks // math.max(width, 1)
   local board = { cells = #marks, width = width, moves = {}, start = {}, fixed = {} }
   for cell in marks:gmatch("()%.") do sets.add(board.start, cell --[[@as integer]]) end
-  for _, shape in ipairs(backend.recipe.shapes) do
-    for top = 0, height - shape.height do
-      for left = 0, width - shape.width do
+  for _, piece in ipairs(backend.recipe.orientations) do
+    for top = 0, height - piece.height do
+      for left = 0, width - piece.width do
         local covered = {}
-        for _, place in ipairs(shape.cells) do sets.add(covered, (top + place[1]) * width + left + place[2] + 1) end
+        for _, place in ipairs(piece.cells) do sets.add(covered, (top + place[1]) * width + left + place[2] + 1) end
         board.moves[#board.moves + 1] = { needs = covered, takes = covered }
       end
       core.poll()

@@ -1,5 +1,5 @@
 ---@meta
---- What scripts and their compiler ask of the core: csrc/binding/script, and csrc/binding/os/compiler.c.
+--- What scripts and their compiler ask of the core: csrc/binding/script, and compiler.c and folders.c of csrc/binding/os.
 
 --- It notices when anything that some functions capture has changed.
 ---@class grundy.Watch
@@ -13,6 +13,10 @@
 ---@field keep fun(self: grundy.Vigil, handle: grundy.Handle)
 ---@field call fun(self: grundy.Vigil, body: function, ...: any): ...
 ---@field attempt fun(self: grundy.Vigil, instructions: integer, body: function, ...: any): integer, any
+
+--- A run of the C compiler. Closing it ends that, and removes its folder.
+---@class grundy.Job
+---@field status fun(self: grundy.Job, milliseconds: integer): integer?
 
 ---@class grundy.core
 ---@field vigil fun(inspector: grundy.Inspector): grundy.Vigil
@@ -28,7 +32,13 @@
 ---@field watch fun(subjects: any[]): grundy.Watch
 ---@field builtins fun(): table<function, string>
 ---@field prelude fun(): string
----@field compile fun(source: string, finish: fun(folder: string, status: integer): any, any): any, any
+---@field load_program fun(path: string): userdata?, string?
+---@field start_compiler fun(source: string): grundy.Job?, string
+---@field compiler_command fun(): string
+---@field private_folder fun(path: string): string?
+---@field file_facts fun(path: string): integer?, integer
+---@field touch fun(path: string)
+---@field names_in fun(folder: string): string[]
 ---@field memo fun(): grundy.Handle
 ---@field pack_values fun(...: any): string?, string?
 ---@field unpack_values fun(bytes: string): ...

@@ -31,6 +31,9 @@ local function one_by_one(rules, layout)
     if second ~= nil and type(second) == type(state) then
       errors.argument("tabulate", "`state` returned several values, but an entry is of one state, and not of a sum")
     end
+    local direct = not limits.keeping and not rules:reads_text() and rules.direct
+    local answer = direct and core.ask(direct, state, layout.outcomes)
+    if answer then return layout.outcomes and Table.CODES[answer] or answer end
     local part, problem = rules:read(state)
     if not part then errors.argument("tabulate", "at index %s: %s", table.concat(index, ", "), problem) end
     return layout.outcomes and Table.CODES[convention.outcome { part }] or convention.grundy { part }

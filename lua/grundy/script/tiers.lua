@@ -1,11 +1,15 @@
 --- Plans how a script's rules are run: which of them as native code, and why the others stay in Lua.
 --- csrc/binding/script/tiers.c decides when to ask, and calls these functions.
+local builder = require "grundy.script.build"
 local captures = require "grundy.script.inspect.captures"
 local core = require "grundy.core"
 local errors = require "grundy.support.errors"
+local lazy = require "grundy.support.lazy"
 local programs = require "grundy.script.build.programs"
 local slowness = require "grundy.support.slowness"
 local Survey = require "grundy.script.inspect.survey"
+
+local Chart = lazy "grundy.script.ir.chart"
 
 --- What is known about one script. The backend makes it, with `rules` and `heaps` alone.
 ---@class grundy.Record
@@ -15,8 +19,7 @@ local Survey = require "grundy.script.inspect.survey"
 ---@field reason? string why one is not, or is not for every state
 ---@field volatile? table<any, table<any, true>> what its rules have been seen to change
 ---@field demoted? table<integer, grundy.Reason> the rules that have been seen to write to what they capture
----@field traverses? boolean they use `pairs` or `next`
----@field has_retyped? boolean
+---@field doubts? table<string, true> the kinds of guess that have proved false
 ---@field plan? grundy.Plan
 
 --- The core reads all of these but the last two.
@@ -28,7 +31,8 @@ local Survey = require "grundy.script.inspect.survey"
 ---@field price? number the seconds in Lua after which to ask again
 ---@field compiled? integer a bit for each rule
 ---@field callbacks? table<integer, function>
----@field entry? function
+---@field library? userdata
+---@field traverses? boolean
 ---@field objects? (table|function)[]
 ---@field places? table<table|function, integer>
 ---@field functions? table<integer, grundy.Reached>
@@ -40,20 +44,18 @@ local compiler = {}
 
 local NAMES = { "moves", "split", "canonical", "weight", "result" }
 
---- A query with a time limit starts the C compiler only if it has this many times as long as that should take.
-local TIME_TO_SPARE = 5
-
 local NO_ROOM = "the rules stay in Lua, because there is no room for a copy of what they capture; raise `memory`"
 
 --- By the causes of csrc/script/native/abi.h.
-local NOT_INTEGER, WRITES_CAPTURED = 3, 5
+local WRITES_CAPTURED, LAST_FALLBACK = 4, 8
 local FALLBACKS = {
   [2] = { "catches an error, or does something else that only Lua can", "test for the case, and use plain tables" },
-  [4] = { "takes the length of a list with holes", "keep a count, or store false in place of nil" },
+  [3] = { "takes the length of a list with holes", "keep a count, or store false in place of nil" },
   [WRITES_CAPTURED] = { "writes to something that it captures", captures.KEEP_PURE },
-  [6] = { "uses a captured function or object that cannot be compiled", "do that outside the rule" },
-  [7] = { "recurses too deep", "use a loop with a list of what is left to do" },
-  [8] = { "makes more tables and strings in one call than it has room for", "use one table again, or raise `memory`" },
+  [5] = { "uses a captured function or object that cannot be compiled", "do that outside the rule" },
+  [6] = { "recurses too deep", "use a loop with a list of what is left to do" },
+  [7] = { "makes more tables and strings in one call than it has room for", "use one table again, or raise `memory`" },
+  [8] = { "goes through keys that are tables or functions", "use numbers or strings as keys" },
 }
 
 ---@param index integer
@@ -109,7 +111,8 @@ end
 ---@return grundy.Plan
 function compiler.plan(record, mode, spent, seconds_left)
   record.volatile, record.demoted = record.volatile or {}, record.demoted or {}
-  record.compiled, record.reason = false, nil
+  record.compiled, record.reason, record.doubts = false, nil, record.doubts or {}
+  local start = core.now()
   local chosen, of_moves = choose_rules(record, mode == "always")
   local roots, mask = {}, 0
   for index in ipairs(NAMES) do
@@ -118,26 +121,21 @@ function compiler.plan(record, mode, spent, seconds_left)
   local survey = mask == 1 and of_moves or Survey.new(roots, nil, record.heaps)
   local plan = { watch = core.watch(survey.subjects), is_final = mask == 0 }
   plan.is_cuttable = chosen[1] ~= nil and of_moves.is_cuttable
-  record.plan, record.traverses = plan, survey.traverses
+  record.plan = plan
   plan.would_fail = mode ~= "always" and record.reason ~= nil
   if mask == 0 or mode == "never" then return plan end
 
-  local program = programs.for_survey(survey, chosen[1])
-  program.earned = program.earned + spent
-  local is_due = mode == "always" or mode == "now"
-    or mode == "auto" and program.earned >= programs.price(program) and seconds_left > TIME_TO_SPARE * program.seconds
-  if is_due and not (program.entry or program.failure) then programs.build(program) end
-  if program.entry then
-    plan.is_final, plan.compiled, plan.callbacks, plan.program, plan.entry = true, mask, chosen, program, program.entry
+  local program = programs.for_survey(survey, chosen)
+  plan.price = builder.advance(program, mode == "auto" and spent or math.huge, seconds_left, core.now() - start)
+  if program.library then
+    plan.is_final, plan.compiled, plan.callbacks, plan.program = true, mask, chosen, program
     plan.objects, plan.places, plan.functions = survey.objects, survey.places, survey.functions
-    plan.bytes = survey.bytes
+    plan.library, plan.bytes, plan.traverses = program.library, survey.bytes, survey.traverses
     record.compiled, plan.is_whole = not record.reason, not record.reason
   elseif program.failure then
-    record.reason, plan.is_final, plan.would_fail = "the rules stay in Lua, because " .. program.failure, true, true
+    record.reason, plan.is_final = "the rules stay in Lua, because " .. program.failure, mode == "now"
+    plan.would_fail = true
     if mode == "always" then refuse("the rules cannot be compiled, because " .. program.failure) end
-  else
-    local owed = programs.price(program) - program.earned
-    plan.price = owed > 0 and owed or program.seconds
   end
   return plan
 end
@@ -156,23 +154,26 @@ end
 ---@param record grundy.Record
 ---@param index integer of the rule
 ---@param cause integer
----@param site_number integer
+---@param site integer
 ---@return boolean
-function compiler.note_fallback(record, index, cause, site_number)
+function compiler.note_fallback(record, index, cause, site)
   local plan = assert(record.plan)
-  local site = plan.program.sites[site_number]
-  if cause == NOT_INTEGER then
-    -- Floats that have reached a second function are likely to reach more, and each would cost a compilation.
+  local number, line = Chart.read_site(site)
+  local unit = number > 0 and plan.program.members[number].unit
+  local guess = programs.GUESSES[cause - LAST_FALLBACK]
+  if guess then
+    -- A guess that has failed in a second function is likely to fail in more, and each would cost a compilation.
     for _, member in ipairs(plan.program.members) do
-      member.unit.has_floats = member.unit.has_floats or record.has_retyped or member.unit == site.unit
+      member.unit.doubts = member.unit.doubts or {}
+      member.unit.doubts[guess] = member.unit.doubts[guess] or record.doubts[guess] or member.unit == unit
     end
-    record.has_retyped = true
+    record.doubts[guess] = true
     return true
   end
   local construct, advice = table.unpack(FALLBACKS[cause])
   local reason = { owner = record.rules[index], line = 0, construct = construct, advice = advice }
   for place, reached in pairs(plan.functions) do
-    if site and reached.unit == site.unit then reason.owner, reason.line = plan.objects[place], site.line end
+    if reached.unit == unit then reason.owner, reason.line = plan.objects[place], line end
   end
   if cause == WRITES_CAPTURED then record.demoted[index], record.compiled = reason, false end
   local extent = cause == WRITES_CAPTURED and "stays in Lua" or "runs in Lua for some states"

@@ -85,6 +85,19 @@ local STATEMENTS = {
   "local #1 = { a = 1, b = 2, c = 3, d = $any, e = 5, f = 6, g = $any } #1.h = $any #1.i = $any #1.a = nil => #1:any",
   "local #1 = { x = 1, y = 2, z = 3 } local function #2() #1.w = 4 end #2() #1.w = $any => #1:any",
   "if $bool and $bool then return end", "@func($many)",
+  -- Tables that need not be made, reads that may leave a loop, and memory that a loop may use again.
+  "do local #1 = { $any, $int } for _ = 1, 2 do if $bool then #1[1] = #1[2] end #1[2] = $int end"
+    .. " move(show(#1[1], #1[3])) end",
+  "do local #1 = { x = $int } for #2 = 1, 2 do if $bool then #1.y = #2 end move(#1, { #2, $int }) end end",
+  "do local #1, #2 = @list, @list for #3 = 1, 3 do #1[1] = (#2[1] or 0) + #3 end end",
+  "do local #1 = { 1 } for #2 = 1, 3 do local #3 = { #2, $int } #3[#2] = 0 move(#3)"
+    .. " if $bool then #1[#2 - 1] = #3 end end move(#1) end",
+  "for #1 = 1, 3 do local #2 = table.move(@list, 1, 1, 1, {}) #2[# #2 + 1] = #1 table.sort(#2) move(#2) end",
+  "do local #1 = $int | 1 for #2 = -2, 2 do move(#2 * 65537 // #1, #2 % #1, $int // #1) end end",
+  "do local function #1(#2) [.] if #2 > 1 then return move(@int) end"
+    .. " for _ = 1, 2 do @int = $int #1(#2 + 1) end end #1(0) end",
+  "local #1 = $list for #2, #3 in ipairs($list) do #1[#2] = #3 end => #1:list",
+  "local #1 = {} for #2, #3 in pairs { $any, nil, [0] = $any, [$int] = 1, x = $any } do #1[#2] = #3 end => #1:any",
   -- A variable whose type changes as a loop goes round.
   "do local #1 = $any for _ = 1, 3 do if math.type(#1) then for #2 = #1, 2 do [#2:num] $block"
     .. " if #2 ~= 1 then break end end end #1 = $int % 3 end end",

@@ -104,6 +104,6 @@ end
 -- `modes` are the values of `compile` to choose from.
 return function(rounds, modes)
   local tally = tiers.tally()
-  for _ = 1, rounds do play(tally, modes or { "never" }) end
+  for _ = 1, rounds do play(tally, modes or { "never", "always" }) end
   return tally
 end

@@ -10,9 +10,13 @@ local PARTS = {
   library = function() return require "spec.fuzz.rules.library"(rounds // 10) end,
   tables = function() return require "spec.fuzz.rules.tables"(rounds) end,
   games = function() return require "spec.fuzz.rules.games"(rounds // 20) end,
+  keys = function() return require "spec.fuzz.rules.keys"(rounds // 20) end,
+  loops = function() return require "spec.fuzz.rules.loops"(rounds // 100) end,
   meaning = function() return require "spec.fuzz.rules.meaning"(rounds // 20) end,
   language = function() return require "spec.fuzz.rules.language"(rounds // 25) end,
 }
+
+local ALL = { "library", "tables", "games", "keys", "loops", "meaning", "language" }
 
 local function report(name, tally)
   print(("%-12s %d agreed, %d errors, %d fell back, %d faults")
@@ -28,7 +32,7 @@ local function report(name, tally)
 end
 
 local sound = true
-for _, name in ipairs(arg[3] and { table.unpack(arg, 3) } or { "library", "tables", "games", "meaning", "language" }) do
+for _, name in ipairs(arg[3] and { table.unpack(arg, 3) } or ALL) do
   math.randomseed(seed)
   local tally = assert(PARTS[name], "no such part")()
   report(name, tally)

@@ -11,7 +11,7 @@ local function count_of(subject)
   return count
 end
 
--- Each gets the table, a key and a number. What it returns must not depend on the order of `pairs`.
+-- Each gets the table, a key and a number.
 local STEPS = {
   set = function(subject, key, number) subject[key] = number end,
   clear = function(subject, key) subject[key] = nil end,
@@ -35,7 +35,19 @@ local STEPS = {
       key, value = next(subject, key)
     end
   end,
-  -- The manual does not allow this, but it works, and it is how rules take a member from a set.
+  keys = function(subject, _, number)
+    local met = {}
+    for key in pairs(subject) do met[#met + 1], subject[#met * number], subject[#met + number] = key, 1, nil end
+    return met
+  end,
+  clone = function(subject, key)
+    local items, all, filled = {}, {}, { 1, nil, 3, [key == key and key or 0] = 4 }
+    for i, value in ipairs(subject) do items[i] = value end
+    for name, value in pairs(subject) do all[name] = value end
+    for name, value in pairs(subject) do filled[name] = value end
+    return items, all, filled
+  end,
+  after = function(subject, key) return key == key and next(subject, key) end,
   lift_each = function(subject, _, number)
     local visits = {}
     for key, value in pairs(subject) do
@@ -77,12 +89,9 @@ end
 return function(rounds)
   local tally = tiers.tally()
   local compare = tally:comparer(moves)
-  -- A collection would have Lua forget where a lifted key was.
   for _ = 1, rounds do
     local history = values.list(function() return { any(NAMES), random_key(), random(0, 40) } end, 14)
-    collectgarbage "stop"
     compare(history, "history")
-    collectgarbage "restart"
   end
   return tally
 end

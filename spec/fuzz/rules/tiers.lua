@@ -2,16 +2,18 @@
 local Backend = require "grundy.engine.backend"
 local captures = require "grundy.script.inspect.captures"
 local core = require "grundy.core"
+local Inspector = require "grundy.script.inspect"
 local limits = require "grundy.support.limits"
 
 local tiers = {}
 
 -- As in csrc/script/native/abi.h.
-local CAUSES = { "not compiled", "left to Lua", "not integer", "holes", "writes captured", "opaque", "deep", "large" }
+local CAUSES = { "not compiled", "left to Lua", "holes", "writes captured", "opaque", "deep", "large", "no order",
+  "not integer", "not string", "not move", "not distinct" }
 
 -- Has a function compiled as it would be after its arithmetic had met a float.
 function tiers.with_floats(lua_function)
-  captures.unit_of(lua_function).has_floats = true
+  captures.unit_of(lua_function).doubts = { integer = true, string = true, distinct = true }
   return lua_function
 end
 
@@ -68,7 +70,7 @@ end
 -- A function that compares the tiers of `moves` on a state. Fallbacks are counted under its `label`, and a fault
 -- is reported with its `detail`.
 function Tally:comparer(moves)
-  local script = Backend.new({ moves = moves }, false, false).script
+  local script = Backend.new({ moves = moves }, false, false, nil, Inspector.new({ moves }, false)).script
   return function(state, label, detail)
     local finished, plain = pcall(try, script, state, false)
     local compiled, cause = try(script, state, true)

@@ -3,7 +3,7 @@
 
 #include "script/native/library/library.h"
 
-static gr_any iteration(gr_run *run, const gr_builtin *step, gr_any subject, gr_any start) {
+static gr_any iteration(gr_run *run, const void *step, gr_any subject, gr_any start) {
     run->buffer[0] = GR_ANY(GR_FUNCTION, step), run->buffer[1] = subject, run->buffer[2] = start;
     return gr_results(run, run->buffer, 3);
 }
@@ -15,20 +15,36 @@ static gr_any key_and_value(gr_run *run, gr_any key, gr_any value) {
 }
 
 GR_BUILTIN(next) {
-    uint64_t cursor = gr_cursor_after(run, GR_TABLE_ARGUMENT(0), GR_ARGUMENT(1));
-    const gr_pair *pair = gr_next_pair(run, arguments[0], &cursor);
-    return pair ? key_and_value(run, pair->key, pair->value) : gr_one(run, GR_NONE);
+    gr_pair pair = gr_next(run, GR_TABLE_ARGUMENT(0), GR_ARGUMENT(1));
+    return key_and_value(run, pair.key, pair.value);
+}
+
+/* The upvalues of the iterator that `pairs` returns. */
+enum { SUBJECT, ORDER, PLACE, ITERATOR_VALUES };
+
+GR_BUILTIN(next_in_order) {
+    (void)arguments, (void)count;
+    gr_any *state = (gr_any *)self->upvalues;
+    const gr_order *order = gr_pointer_in(state[ORDER]);
+    while (state[PLACE].bits < order->count) {
+        size_t place = state[PLACE].bits++;
+        gr_any value = gr_value_in_order(gr_table_in(state[SUBJECT]), order, place);
+        if (value.tag) return key_and_value(run, order->entries[place].key, value);
+    }
+    return gr_one(run, GR_NONE);
 }
 
 GR_BUILTIN(pairs) {
-    GR_TABLE_ARGUMENT(0);
-    gr_require(run, !gr_metafield(arguments[0], GR_LITERAL("__pairs")).tag);
-    return iteration(run, &gr_base_library[0], arguments[0], GR_NONE);
+    gr_closure *iterator = gr_take(run, sizeof *iterator + ITERATOR_VALUES * sizeof(gr_any));
+    iterator->code = next_in_order;
+    iterator->upvalues[ORDER] = GR_ANY(GR_OPAQUE, gr_order_of(run, GR_TABLE_ARGUMENT(0)));
+    iterator->upvalues[SUBJECT] = arguments[0], iterator->upvalues[PLACE] = GR_INT(0);
+    return iteration(run, iterator, arguments[0], GR_NONE);
 }
 
 GR_BUILTIN(next_item) {
     gr_any index = GR_INT((uint64_t)GR_INTEGER_ARGUMENT(1) + 1);
-    return key_and_value(run, index, gr_get(run, GR_ARGUMENT(0), index));
+    return key_and_value(run, index, gr_get(run, GR_TABLE_ARGUMENT(0), index));
 }
 
 GR_BUILTIN(ipairs) {
@@ -49,7 +65,7 @@ GR_BUILTIN(raise_error) {
 
 /* Any error leaves the whole call to Lua, so there is never one to catch. */
 static gr_any succeed(gr_run *run, gr_any function, const gr_any *arguments, size_t count) {
-    gr_any first = gr_call_any(run, function, arguments, count);
+    gr_any first = gr_call_nested(run, function, arguments, count);
     gr_any *results = gr_room_for_results(run, run->count + 1);
     memmove(results + 1, run->count > 1 ? run->results : &first, run->count * sizeof first);
     results[0] = GR_BOOL(true);
@@ -167,11 +183,11 @@ GR_BUILTIN(setmetatable) {
     if (table->flags & GR_FROZEN) gr_give_up(run, GR_WRITES_CAPTURED);
     table->metatable = arguments[1].tag ? GR_TABLE_ARGUMENT(1) : NULL;
     table->flags = (table->flags & ~GR_HAS_METATABLE) | (table->metatable ? GR_HAS_METATABLE : 0);
+    gr_settle(table);
     gr_require(run, !gr_metafield(arguments[0], GR_LITERAL("__gc")).tag);
     return gr_one(run, arguments[0]);
 }
 
-/* `next` comes first, where `pairs` finds it. */
 const gr_builtin gr_base_library[] = {{next, NULL, "next"},
                                       {pairs, NULL, "pairs"},
                                       {ipairs, NULL, "ipairs"},

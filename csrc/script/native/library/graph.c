@@ -62,7 +62,7 @@ static size_t vertex_in(gr_run *run, gr_any value, size_t order) {
 /* Its reader finds any hole. */
 static const gr_table *list_in(gr_run *run, gr_any value) {
     const gr_table *list = gr_check_table(run, value);
-    gr_require(run, !list->metatable && !gr_next_pair(run, value, &(uint64_t){list->size}));
+    gr_require(run, !list->metatable && gr_has_only_items(list));
     gr_spend(run, 5 * (size_t)list->size);
     return list;
 }

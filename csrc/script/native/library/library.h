@@ -20,6 +20,9 @@ extern const gr_builtin gr_base_library[], gr_math_library[], gr_table_library[]
 
 const gr_builtin *gr_builtin_named(const char *name); /* or NULL */
 
+/* Lua's stack has room for this many values, even at the end of the deepest compiled recursion. */
+enum { GR_MOST_RESULTS = 50000 };
+
 #define GR_BUILTIN(name)                                                                           \
     static gr_any name(gr_run *run, __attribute__((unused)) const gr_closure *self,                \
                        const gr_any *arguments, size_t count)

@@ -9,7 +9,7 @@ static uint64_t nimber_in(gr_run *run, gr_any value) {
 
 static const gr_table *list_in(gr_run *run, gr_any value) {
     const gr_table *list = gr_check_table(run, value);
-    gr_require(run, !list->metatable && !gr_next_pair(run, value, &(uint64_t){list->size}));
+    gr_require(run, !list->metatable && gr_has_only_items(list));
     gr_spend(run, list->size);
     return list;
 }

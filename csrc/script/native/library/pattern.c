@@ -83,6 +83,29 @@ GR_BUILTIN(next_match) {
     return return_captures(&matcher, start, end);
 }
 
+/* For a pattern that is `()` and one plain character, which is how rules find the cells of a board.
+ * That character stands in the place of the pattern. */
+GR_BUILTIN(next_place) {
+    (void)arguments, (void)count;
+    gr_any *state = (gr_any *)self->upvalues;
+    gr_text subject = gr_text_of(&state[SUBJECT]);
+    size_t place = state[FROM].bits;
+    while (place < subject.length && (unsigned char)subject.start[place] != state[PATTERN].bits)
+        place++;
+    run->fuel -= (int64_t)(place - state[FROM].bits);
+    state[FROM].bits = place + 1;
+    return place < subject.length ? gr_one(run, GR_INT(place + 1)) : gr_no_results(run);
+}
+
+/* That character, or -1. */
+static int sought_by(gr_text pattern) {
+    if (pattern.length < 3 || pattern.length > 4 || memcmp(pattern.start, "()", 2) != 0) return -1;
+    gr_text last = {pattern.start + pattern.length - 1, 1};
+    bool is_literal = pattern.length == 3 ? is_plain(last) && *last.start != ')'
+                                          : pattern.start[2] == '%' && !is_plain(last);
+    return is_literal ? (unsigned char)*last.start : -1;
+}
+
 GR_BUILTIN(gmatch) {
     gr_closure *iterator = gr_take(run, sizeof *iterator + ITERATOR_VALUES * sizeof(gr_any));
     iterator->code = next_match;
@@ -91,6 +114,8 @@ GR_BUILTIN(gmatch) {
     iterator->upvalues[FROM] = GR_INT(
         gr_range_start(GR_OPTIONAL_INTEGER(2, 1), gr_string_length(iterator->upvalues[SUBJECT])));
     iterator->upvalues[LAST_END] = GR_NONE;
+    int sought = sought_by(gr_text_of(&iterator->upvalues[PATTERN]));
+    if (sought >= 0) iterator->code = next_place, iterator->upvalues[PATTERN] = GR_INT(sought);
     return gr_one(run, GR_ANY(GR_FUNCTION, iterator));
 }
 
@@ -123,8 +148,8 @@ static void append_replacement(const gr_matcher *matcher, gr_builder *text, gr_a
     gr_any captures[GR_MAX_CAPTURES];
     size_t count = replacement.tag == GR_TABLE ? 1 : at_least_one(matcher);
     captures_of(matcher, captures, start, end, count);
-    gr_any value = replacement.tag == GR_TABLE ? gr_get(run, replacement, captures[0])
-                                               : gr_call_any(run, replacement, captures, count);
+    gr_any value = replacement.tag == GR_TABLE ? gr_get(run, gr_table_in(replacement), captures[0])
+                                               : gr_call_nested(run, replacement, captures, count);
     if (GR_IS_TRUE(value))
         gr_append_value(run, text, value);
     else
@@ -134,7 +159,7 @@ static void append_replacement(const gr_matcher *matcher, gr_builder *text, gr_a
 GR_BUILTIN(gsub) {
     gr_any whole = GR_STRING_ARGUMENT(0), replacement = GR_ARGUMENT(2);
     gr_text subject = gr_text_of(&whole), pattern = GR_TEXT_ARGUMENT(1);
-    if (replacement.tag != GR_TABLE && replacement.tag != GR_FUNCTION && replacement.tag != GR_MOVE)
+    if (replacement.tag != GR_TABLE && !gr_is_function(replacement))
         replacement = GR_STRING_ARGUMENT(2);
     int64_t most = GR_OPTIONAL_INTEGER(3, INT64_MAX), replaced = 0;
     if (is_anchored(pattern) && most > 1) most = 1;

@@ -3,8 +3,6 @@
 
 #include "script/native/library/library.h"
 
-enum { MOST_BYTES_RETURNED = 900000 }; /* as many as Lua's stack has room for */
-
 GR_BUILTIN(length) { return gr_one(run, GR_INT(gr_string_length(GR_STRING_ARGUMENT(0)))); }
 
 GR_BUILTIN(sub) {
@@ -18,7 +16,7 @@ GR_BUILTIN(bytes) {
     uint64_t start = gr_range_start(first, text.length),
              end = gr_range_end(GR_OPTIONAL_INTEGER(2, first), text.length);
     if (start >= end) return gr_no_results(run);
-    gr_require(run, end - start < MOST_BYTES_RETURNED);
+    gr_require(run, end - start < GR_MOST_RESULTS);
     gr_any *codes = gr_room_for_results(run, end - start);
     for (size_t i = start; i < end; i++) codes[i - start] = GR_INT((unsigned char)text.start[i]);
     return gr_results(run, codes, end - start);

@@ -1,18 +1,19 @@
 /* The functions of `table`. */
 #include "script/native/library/library.h"
 
-/* Lua's stack has room for this many values, and some to spare. */
-enum { MOST_UNPACKED = 900000 };
-
 static inline int64_t length_of(gr_run *run, gr_any list) {
     gr_table *table = gr_check_table(run, list);
-    if (GR_LIKELY(table->flags <= GR_FROZEN)) return table->size;
+    if (GR_LIKELY(table->flags < GR_HAS_METATABLE)) return table->size;
     gr_require(run, !table->metatable || !gr_metafield(list, GR_LITERAL("__len")).tag);
     return (int64_t)gr_raw_length(run, table);
 }
 
 static void set(gr_run *run, gr_any list, int64_t index, gr_any value) {
-    gr_set(run, list, &(gr_pair){GR_INT(index), value});
+    gr_set(run, gr_table_in(list), GR_INT(index), value);
+}
+
+static gr_any get(gr_run *run, gr_any list, int64_t index) {
+    return gr_get(run, gr_table_in(list), GR_INT(index));
 }
 
 static bool are_items(const gr_table *table, int64_t first, uint64_t count) {
@@ -25,7 +26,7 @@ static void copy_range(gr_run *run, gr_any from, int64_t first, int64_t count, g
                        int64_t place) {
     gr_table *source = gr_table_in(from), *target = gr_table_in(to);
     if (count <= 0) return;
-    if (are_items(source, first, (uint64_t)count) && !target->flags && place >= 1 &&
+    if (are_items(source, first, (uint64_t)count) && target->writable && place >= 1 &&
         place <= (int64_t)target->size + 1 && count <= target->room - (place - 1)) {
         gr_spend(run, (size_t)count);
         memmove(target->items + place - 1, source->items + first - 1,
@@ -37,7 +38,7 @@ static void copy_range(gr_run *run, gr_any from, int64_t first, int64_t count, g
     for (int64_t n = 0; n < count; n++) {
         int64_t offset = backwards ? count - 1 - n : n;
         gr_spend(run, 10);
-        set(run, to, place + offset, gr_get(run, from, GR_INT(first + offset)));
+        set(run, to, place + offset, get(run, from, first + offset));
     }
 }
 
@@ -53,7 +54,7 @@ GR_BUILTIN(insert) {
 GR_BUILTIN(remove_item) {
     int64_t last = length_of(run, GR_ARGUMENT(0)), place = GR_OPTIONAL_INTEGER(1, last);
     gr_require(run, place == last || (place >= 1 && place <= last + 1));
-    gr_any removed = gr_get(run, arguments[0], GR_INT(place));
+    gr_any removed = get(run, arguments[0], place);
     copy_range(run, arguments[0], place + 1, last - place, arguments[0], place);
     set(run, arguments[0], place < last ? last : place, GR_NONE);
     return gr_one(run, removed);
@@ -85,7 +86,7 @@ GR_BUILTIN(concat) {
         gr_spend(run, 5);
         gr_append_value(run, &text,
                         are_items(table, index, 1) ? table->items[index - 1]
-                                                   : gr_get(run, arguments[0], GR_INT(index)));
+                                                   : get(run, arguments[0], index));
         if (index == last) break;
         if (separator.tag) gr_append_value(run, &text, separator);
     }
@@ -103,25 +104,19 @@ GR_BUILTIN(unpack) {
     int64_t first = GR_OPTIONAL_INTEGER(1, 1),
             last = GR_OPTIONAL_INTEGER(2, length_of(run, arguments[0]));
     if (first > last) return gr_no_results(run);
-    gr_require(run, (uint64_t)last - (uint64_t)first < MOST_UNPACKED);
+    gr_require(run, (uint64_t)last - (uint64_t)first < GR_MOST_RESULTS);
     size_t size = (size_t)(last - first) + 1;
     if (are_items(table, first, size)) return gr_results(run, table->items + first - 1, size);
     gr_any *values = gr_take_values(run, size);
-    for (size_t i = 0; i < size; i++)
-        values[i] = gr_get(run, arguments[0], GR_INT(first + (int64_t)i));
+    for (size_t i = 0; i < size; i++) values[i] = get(run, arguments[0], first + (int64_t)i);
     return gr_results(run, values, size);
 }
 
-/* The list is frozen meanwhile, so that the order cannot move its items. */
 GR_BUILTIN(sort) {
-    gr_table *table = GR_TABLE_ARGUMENT(0);
-    gr_any order = GR_ARGUMENT(1);
-    if (length_of(run, arguments[0]) < 2) return gr_no_results(run);
-    if (order.tag && order.tag != GR_FUNCTION) gr_refuse(run, order);
-    if (table->flags & GR_FROZEN) gr_give_up(run, GR_WRITES_CAPTURED);
-    table->flags |= GR_FROZEN;
-    gr_sort(run, table->items, table->size, order);
-    table->flags &= ~GR_FROZEN;
+    if (GR_ARGUMENT(1).tag)
+        gr_sort(run, GR_TABLE_ARGUMENT(0), arguments[1]);
+    else
+        gr_sort_plainly(run, GR_TABLE_ARGUMENT(0));
     return gr_no_results(run);
 }
 

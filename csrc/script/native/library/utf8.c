@@ -2,7 +2,7 @@
  * to Lua. */
 #include "script/native/library/library.h"
 
-enum { LAST_CODE = 0x10ffff, MOST_CODES_RETURNED = 900000 };
+enum { LAST_CODE = 0x10ffff };
 
 static bool continues(gr_text text, size_t place) {
     return place < text.length && (text.start[place] & 0xc0) == 0x80;
@@ -63,7 +63,7 @@ GR_BUILTIN(code_points) {
            end = from_start(GR_OPTIONAL_INTEGER(2, (int64_t)first), text);
     gr_require(run, first >= 1 && end <= text.length);
     if (first > end) return gr_no_results(run);
-    gr_require(run, end - first < MOST_CODES_RETURNED);
+    gr_require(run, end - first < GR_MOST_RESULTS);
     gr_any *codes = gr_room_for_results(run, end - first + 1);
     for (size_t place = first - 1; place < end;) codes[found++] = take_code(run, text, &place);
     return gr_results(run, codes, found);

@@ -98,7 +98,7 @@ local function fault_near(self, state)
   local hinted = self:new_comparison(true)
   local sample = hinted.sample
   sample:node(state).met = true
-  for _, node in ipairs(sample.all) do
+  for _, node in ipairs(sample.nodes) do
     if hinted.fault or not sample:can_pay() then break end
     if node.met then hinted:compare(node) end
   end
@@ -112,7 +112,7 @@ end
 local function find_fault(self, state, calls)
   local plain = assert(self.plain)
   local sample, is_suspect = plain.sample, assert(self.backend.inspector).purity ~= "sure"
-  local first = #sample.all + 1
+  local first = #sample.nodes + 1
   local root, for_purity = sample:node(state), not is_suspect and 0 or self.has_hints and calls / 4 or calls * 2 / 3
   local function explore(share, precedes)
     within(self, calls * share / 2, sample.close, sample, root, precedes)

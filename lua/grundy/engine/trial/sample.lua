@@ -26,7 +26,6 @@ local natives = require "grundy.support.natives"
 ---@field reduces boolean the options are as `split` and `canonical` make them
 ---@field index table<integer|string, grundy.SampleNode>
 ---@field nodes grundy.SampleNode[] as they were found
----@field all grundy.SampleNode[] the same list
 ---@field order grundy.SampleNode[] the closed ones, each after its options but for cycles
 ---@field empty grundy.Sum
 local Sample = setmetatable({}, Atlas)
@@ -52,7 +51,6 @@ function Sample.new(definition, vigil, heaps, purse, reduces)
   local sample = setmetatable(Atlas.new(), Sample) --[[@as grundy.Sample]]
   sample.definition, sample.vigil, sample.heaps = definition, vigil, heaps
   sample.purse, sample.reduces, sample.order, sample.empty = purse, reduces, {}, {}
-  sample.all = sample.nodes
   return sample
 end
 

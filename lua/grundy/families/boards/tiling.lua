@@ -202,6 +202,6 @@ return function(tiling)
   definition.start = tiling.start
   local backend, pieces = backend_for(orientations), {}
   for i, piece in ipairs(tiling.pieces) do pieces[i] = table.concat(assert(drawing.rows(piece)), "|") end
-  backend.recipe = { kind = "tiling", pieces = pieces, shapes = orientations }
+  backend.recipe = { kind = "tiling", pieces = pieces, orientations = orientations }
   return define.native("tiling", tiling, definition, backend)
 end

@@ -1,148 +1,131 @@
 --- The native programs of this Lua state. Captured values are data to a program, and only their types are
 --- compiled in. So games that differ in a parameter share one program, and pay for it together.
-local core = require "grundy.core"
-local lazy = require "grundy.support.lazy"
-local text = require "grundy.support.text"
-
-local translate = lazy "grundy.script.emit.translate"
 
 ---@class grundy.Program
 ---@field members grundy.Member[]
----@field signature string
----@field seconds number about what compiling it takes
+---@field has_metatables boolean
+---@field size integer its instructions
 ---@field earned number the seconds that its rules have run in Lua
----@field entry? function not for Lua to call
----@field sites? { unit: grundy.Unit, line: integer }[]
----@field failure? string
+---@field source? string once it has been written, and until it is built
+---@field name? string in the cache
+---@field library? userdata
+---@field failure? string why the last try to build it failed
+---@field failures integer
 
 local programs = {}
 
---- What gcc takes to start and link, and for each instruction.
-local SECONDS_TO_START, SECONDS_PER_INSTRUCTION = 0.06, 0.0004
+--- What compiled code may guess, in the order of the causes of csrc/script/native/abi.h.
+programs.GUESSES = { "integer", "string", "move", "distinct" }
 
---- Programs that were never worth compiling are forgotten after this many.
-local MOST_WAITING = 2000
+--- A program lasts while a game uses it, or while it is among so many that were asked for last.
+local MOST_KEPT = 64
 
----@type table<string, grundy.Program>, table<string, grundy.Program>
-local built, waiting, waiting_count, builds = {}, {}, 0, 0
-
---- Why nothing can be compiled, once that has been seen. It would be the same for every program.
----@type string?
-local system_failure
+---@type table<string, grundy.Program>, grundy.Program[], integer
+local known, recent, count = setmetatable({}, { __mode = "v" }), {}, 0
 
 ---@param survey grundy.Survey
 ---@param value any
 ---@param number_of table<grundy.Unit, integer>
 ---@return string?
-local function type_of(survey, value, number_of)
-  if math.type(value) then return math.type(value) == "integer" and "int" or "real" end
-  if type(value) == "string" then return "string" end
-  local reached = value ~= nil and survey.functions[survey.places[value]]
-  if reached and reached.builtin then return "builtin " .. reached.builtin end
-  return reached and reached.unit and ("code f%d_1"):format(number_of[reached.unit]) or nil
+local function fact_of(survey, value, number_of)
+  if math.type(value) or type(value) == "string" then return math.type(value) or "string" end
+  local place = value ~= nil and survey.places[value]
+  local reached = survey.functions[place]
+  if not reached then return place and "table" or nil end
+  return reached.builtin and "builtin " .. reached.builtin or reached.unit and "unit " .. number_of[reached.unit] or nil
 end
 
---- The units of a survey, each with the types on which its closures agree. Gives each closure its `code`.
+--- The units of a survey, each with the facts on which its closures agree. Gives each closure its `code`.
 ---@param survey grundy.Survey
----@param moves? function
 ---@return grundy.Member[]
-local function members_of(survey, moves)
+local function members_of(survey)
   local members, number_of = {}, {}
-  for place, object in ipairs(survey.objects) do
+  for place in ipairs(survey.objects) do
     local reached = survey.functions[place]
     local unit = reached and reached.unit
-    if unit then
-      if not number_of[unit] then
-        members[#members + 1] = { number = #members + 1, unit = unit }
-        number_of[unit] = #members
-      end
-      reached.code = number_of[unit]
-      members[reached.code].is_moves = members[reached.code].is_moves or object == moves
+    if unit and not number_of[unit] then
+      members[#members + 1] = { number = #members + 1, unit = unit }
+      number_of[unit] = #members
     end
+    if unit then reached.code = number_of[unit] end
   end
   for place in ipairs(survey.objects) do
     local reached = survey.functions[place]
     local member = reached and members[reached.code]
     if member then
-      local agreed, types = member.types, {}
+      local agreed, facts = member.facts, {}
       for slot in ipairs(member.unit.paths) do
-        local kind = reached.unresolved[slot] and "unresolved" or type_of(survey, reached.captured[slot], number_of)
+        local fact = reached.unresolved[slot] and "unresolved" or fact_of(survey, reached.captured[slot], number_of)
         local other = agreed and agreed[slot]
-        if other == "unresolved" then kind = other end
-        types[slot] = (not agreed or kind == other or kind == "unresolved") and kind or nil
+        if other == "unresolved" then fact = other end
+        facts[slot] = (not agreed or fact == other or fact == "unresolved") and fact or nil
       end
-      member.types = types
+      member.facts = facts
     end
   end
   return members
 end
 
+--- Marks the members that can be called where the code does not show it. Says whether any table may have a metatable.
+---@param survey grundy.Survey
+---@param members grundy.Member[]
+---@param rules table<integer, function>
+---@return boolean
+local function find_unseen_calls(survey, members, rules)
+  local has_metatables = false
+
+  ---@param value any
+  ---@return grundy.Member?
+  local function mark(value)
+    local reached = type(value) == "function" and survey.functions[survey.places[value]]
+    local member = reached and members[reached.code] or nil
+    if member then member.is_called_unseen = true end
+    return member
+  end
+
+  for index, rule in pairs(rules) do
+    local member = mark(rule)
+    if member and index == 1 then member.is_moves = true end
+  end
+  for place, object in ipairs(survey.objects) do
+    local reached = survey.functions[place]
+    has_metatables = has_metatables or reached and reached.builtin == "setmetatable"
+      or not reached and debug.getmetatable(object) ~= nil
+    for key, value in next, not reached and object or {} do
+      mark(key)
+      mark(value)
+    end
+    mark(reached and reached.remembers)
+    for slot in ipairs(reached and reached.unit and reached.unit.paths or {}) do
+      if not members[reached.code].facts[slot] then mark(reached.captured[slot]) end
+    end
+  end
+  return has_metatables or false
+end
+
 --- The program for the functions of a survey, which may not be built yet.
 ---@param survey grundy.Survey
----@param moves? function
+---@param rules table<integer, function> by their numbers
 ---@return grundy.Program
-function programs.for_survey(survey, moves)
-  local members, words, size = members_of(survey, moves), {}, 0
+function programs.for_survey(survey, rules)
+  local members, size = members_of(survey), 0
+  local has_metatables = find_unseen_calls(survey, members, rules)
+  local words = { tostring(has_metatables) }
   for _, member in ipairs(members) do
-    words[#words + 1] = ("%d %s %s"):format(member.unit.serial, member.unit.has_floats, member.is_moves)
-    for slot in ipairs(member.unit.paths) do words[#words + 1] = member.types[slot] or "" end
-    size = size + member.unit.size
+    words[#words + 1] = ("%d %s %s"):format(member.unit.serial, member.is_moves, member.is_called_unseen)
+    member.doubts, size = {}, size + member.unit.size
+    for _, guess in ipairs(programs.GUESSES) do
+      member.doubts[guess] = (member.unit.doubts or {})[guess]
+      words[#words + 1] = member.doubts[guess] and guess or ""
+    end
+    for slot in ipairs(member.unit.paths) do words[#words + 1] = member.facts[slot] or "" end
   end
   local signature = table.concat(words, ",")
-  if not (built[signature] or waiting[signature]) then
-    if waiting_count == MOST_WAITING then waiting, waiting_count = {}, 0 end
-    waiting_count = waiting_count + 1
-    waiting[signature] = { members = members, signature = signature, earned = 0,
-      seconds = SECONDS_TO_START + SECONDS_PER_INSTRUCTION * size }
-  end
-  return built[signature] or waiting[signature]
-end
-
---- The seconds that a program's rules must run in Lua before it is built. Most searches that last a moment
---- last far longer, so the first few programs are built early. A sweep whose rules all differ pays in full.
----@param program grundy.Program
----@return number
-function programs.price(program) return program.seconds * math.min(1, (1 + builds) / 4) end
-
----@param folder string
----@param status integer
----@return function?
----@return string? failure
-local function load_result(folder, status)
-  if status == 0 then
-    local entry, problem = package.loadlib(folder .. "/rules.so", "grundy_program")
-    return entry, problem and ("compiled code cannot be loaded from the temporary folder (%s); set TMPDIR to "
-      .. "one that is not mounted `noexec`"):format(problem:gsub("^.*rules%.so: ", ""))
-  end
-  local log <close> = io.open(folder .. "/log")
-  local said = log and log:read(4000) or ""
-  local compiler = os.getenv "CC" or ""
-  if status == 126 or status == 127 then
-    return nil, ("there is no C compiler `%s`; install one, or name it in CC")
-      :format(compiler ~= "" and compiler or "cc")
-  end
-  return nil, ("the C compiler failed (%s); set CC to gcc or clang")
-    :format(text.cut(said:match("[^\n]*error[^\n]*") or said:match("[^\n]+") or "status " .. status, 200))
-end
-
---- Gives a program its `entry`, or else its `failure`.
----@param program grundy.Program
-function programs.build(program)
-  if not system_failure then
-    local source, sites = translate(program.members)
-    local has_run = false
-    local entry, failure = core.compile(source, function(...)
-      has_run = true
-      return load_result(...)
-    end)
-    if not has_run then
-      failure = ("the temporary folder cannot be used (%s); set TMPDIR to one that can be written to")
-        :format(failure)
-    end
-    program.entry, program.sites, system_failure, builds = entry, sites, failure, builds + 1
-  end
-  program.failure = system_failure
-  built[program.signature] = program
+  local program = known[signature] or { members = members, has_metatables = has_metatables, size = size, earned = 0,
+    failures = 0 }
+  if recent[count % MOST_KEPT + 1] ~= program then count = count + 1 end
+  known[signature], recent[count % MOST_KEPT + 1] = program, program
+  return program
 end
 
 return programs
