@@ -43,7 +43,7 @@ local function timed(job, ...)
   return core.now() - start, answer
 end
 
-print("Scripts, compiling included (at least 2x a loop in Lua, and within 6x of C)")
+print("Scripts, compiling included (at least 2x a loop in Lua, and within 3x of C)")
 do
   local program <close> = bench.compiled "by_hand"
   for _, job in ipairs(JOBS) do
@@ -52,9 +52,23 @@ do
     local in_lua, lua_answer = timed(by_hand[key], size)
     local in_c, c_answer = bench.run(("%s %s %d"):format(program.path, key, size))
     assert(answer == lua_answer and answer == c_answer, name)
-    bench.report(name, 2 * ours <= in_lua and ours <= 6 * in_c, "%6.2f s; Lua %6.2f s (%4.1fx); C %5.2f s (1/%.1f)",
+    bench.report(name, 2 * ours <= in_lua and ours <= 3 * in_c, "%6.2f s; Lua %6.2f s (%4.1fx); C %5.2f s (1/%.1f)",
       ours, in_lua, in_lua / ours, in_c, ours / in_c)
   end
+end
+
+print("Other kinds of state, compiling included (faster than the same rule in Lua, and at most 64 bytes a state)")
+for _, job in ipairs(require "spec.support.script_jobs") do
+  local name, definition, state = table.unpack(job)
+  local game = grundy.game(definition)
+  local ours, answer = timed(game.grundy, game, state)
+  local stats = game:stats()
+  game:clear()
+  local in_lua, lua_answer = timed(game.grundy, game, state, { compile = "never" })
+  game:clear()
+  assert(answer == lua_answer and stats.compiled, name)
+  bench.report(name, ours < in_lua and stats.bytes <= 64 * stats.states, "%6.2f s; Lua %6.2f s (%4.1fx); %.0f bytes",
+    ours, in_lua, in_lua / ours, stats.bytes / stats.states)
 end
 
 print("A query whose answer is stored (at most 1.5 microseconds)")
