@@ -25,13 +25,13 @@ describe("the signature of", function()
     local function pruned(game, state) return signature(game, "grundy", state or game():states()[1], "pruned") end
     assert.same({ 2, 24289, 28106 }, pruned(cram(), "5x6"))
     assert.same({ 1, 764, 810 }, pruned(grundy.tiling { pieces = { "###", "##|#." } }, "5x5"))
-    assert.same({ 2, 526, 172 }, pruned(boards.queens(7)))
+    assert.same({ 2, 526, 174 }, pruned(boards.queens(7)))
     assert.same({ 1, 981, 341 }, pruned(grundy.arc_kayles(graph.grid(3, 7))))
     assert.same({ 0, 87, 89 }, pruned(boards.subsets(5)))
   end)
 
   it("proof-number search", function()
-    assert.same({ 2, 731, 930 }, signature(cram(), "grundy", "4x5", "proof"))
+    assert.same({ 2, 731, 934 }, signature(cram(), "grundy", "4x5", "proof"))
   end)
 
   it("the search for a `result`", function()

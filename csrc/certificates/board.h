@@ -5,7 +5,7 @@
 #define GRUNDY_CERTIFICATES_BOARD_H
 
 #include "base/bits.h"
-#include "base/store.h"
+#include "base/map.h"
 
 #pragma GCC visibility push(hidden)
 

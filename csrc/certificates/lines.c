@@ -64,10 +64,10 @@ static void put_map(gr_lines *lines, size_t number, const uint16_t *map) {
 
 /* Numbers are given in order of first use. Returns whether this is it. */
 static bool is_new(gr_lines *lines, uint64_t key, size_t *number) {
-    uint32_t known = gr_store_get(&lines->numbers, &key, 1);
+    uint32_t known = gr_map_get(&lines->numbers, &key, 1);
     *number = known ? known - 1 : lines->numbers.count;
-    return !known && gr_store_put(lines->task, &lines->task->scratch, &lines->numbers, &key, 1,
-                                  (uint32_t)*number + 1, 0);
+    return !known && gr_map_put(lines->task, &lines->task->scratch, &lines->numbers, &key, 1,
+                                (uint32_t)*number + 1, 0);
 }
 
 size_t gr_declare_motion(gr_lines *lines, gr_motion motion) {

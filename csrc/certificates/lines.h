@@ -13,7 +13,7 @@ typedef struct {
     void (*write)(gr_task *task, const char *text, size_t length);
     const gr_motions *motions;
     GR_VECTOR(char) text;
-    gr_store numbers; /* of the motions that are declared as maps */
+    gr_map numbers; /* of the motions that are declared as maps */
 } gr_lines;
 
 void gr_begin_lemma(gr_lines *lines, const char *name, const uint64_t *set);

@@ -33,8 +33,8 @@ typedef struct {
     const gr_board *board;
     gr_motions motions;
     gr_lines lines;
-    gr_store proved;                     /* values, plus one */
-    gr_store replies[REMEMBERED_VALUES]; /* for a least image: a move to that value, plus one */
+    gr_map proved;                     /* values, plus one */
+    gr_map replies[REMEMBERED_VALUES]; /* for a least image: a move to that value, plus one */
     GR_VECTOR(goal) goals;
     GR_VECTOR(uint64_t) sets; /* of the goals */
     GR_VECTOR(uint32_t) legal;
@@ -88,15 +88,15 @@ static inline double difficulty_of(const prover *self, const uint64_t *set) {
 }
 
 GR_SPECIALISED uint32_t proved_value(const prover *self, const uint64_t *set, size_t words) {
-    return gr_store_get(&self->proved, set, words) - 1;
+    return gr_map_get(&self->proved, set, words) - 1;
 }
 
 static inline void conclude(prover *self, const uint64_t *set, size_t argument, const char *lemma,
                             uint32_t value) {
     gr_begin_lemma(&self->lines, lemma, set);
     gr_put_number(&self->lines, ' ', argument);
-    gr_store_put(self->task, &self->task->scratch, &self->proved, set, self->board->words,
-                 value + 1, 0);
+    gr_map_put(self->task, &self->task->scratch, &self->proved, set, self->board->words, value + 1,
+               0);
 }
 
 static inline void conclude_by(prover *self, const uint64_t *set, size_t argument,

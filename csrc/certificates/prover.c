@@ -167,7 +167,7 @@ GR_SPECIALISED void start(prover *self, const uint64_t *set, size_t words) {
     for (size_t n = 0; n < moves.count; n++) {
         self->answers.items[first + n] = (answer){GR_NO_MOVE, UNKNOWN};
         gr_play(self->board, set, legal[n], other, words);
-        gr_store_prefetch(&self->proved, other, words);
+        gr_map_prefetch(&self->proved, other, words);
     }
 }
 

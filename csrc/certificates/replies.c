@@ -29,7 +29,7 @@ GR_SPECIALISED uint32_t recalled_move(prover *self, const uint64_t *set, move_li
     gr_cell_set left;
     for (size_t n = 0; n < moves.count; n++) {
         gr_play(self->board, set, moves.items[n], left, words);
-        gr_store_prefetch(&self->proved, left, words);
+        gr_map_prefetch(&self->proved, left, words);
     }
     for (size_t n = 0; n < moves.count; n++) {
         gr_play(self->board, set, moves.items[n], left, words);
@@ -88,15 +88,14 @@ uint32_t gr_reply_in(prover *self, const uint64_t *part, const uint64_t *least, 
                      move_list moves, uint32_t value) {
     size_t words = self->board->words;
     const gr_board *board = self->board;
-    gr_store *replies = value < REMEMBERED_VALUES ? &self->replies[value] : NULL;
-    uint32_t known = replies ? gr_store_get(replies, least, words) : 0;
+    gr_map *replies = value < REMEMBERED_VALUES ? &self->replies[value] : NULL;
+    uint32_t known = replies ? gr_map_get(replies, least, words) : 0;
     if (!known) {
         if (value && recalled(self, least, words) < value) return GR_NO_MOVE;
         move_list all = {self->all_moves, board->move_count};
         known = 1 + gr_move_to_value(self, least, all, value);
         if (known - 1 == GR_NO_MOVE) return GR_NO_MOVE;
-        if (replies)
-            gr_store_put(self->task, &self->task->scratch, replies, least, words, known, 0);
+        if (replies) gr_map_put(self->task, &self->task->scratch, replies, least, words, known, 0);
     }
     if (gr_same_key(part, least, words)) return known - 1;
 

@@ -9,7 +9,7 @@
 #define GRUNDY_RULES_H
 
 #include "base/cache.h"
-#include "base/store.h"
+#include "base/map.h"
 #include "rules/solved.h"
 #include "state/keys.h"
 
@@ -17,23 +17,17 @@
 
 typedef struct gr_options gr_options;
 
-/* A flat list of options, in a task's scratch memory. Empty when zeroed.
- *
- * The other fields let rules do less than list every option. Rules are free to ignore them. */
+/* A flat list of options, in a task's scratch memory. Empty when zeroed. Rules add to it with
+ * gr_add_part and gr_end_option, and may call gr_offer_options to learn whether to go on. */
 struct gr_options {
     GR_VECTOR(uint64_t) words; /* the keys of all parts, one after another */
     GR_VECTOR(size_t) ends;    /* for each option, where its keys end in `words` */
-    /* A search that may stop at a cut-off sets `may_pause`. The rules may then add only some of
-     * the options and set `resume`, which is 0 at first; they set it to 0 after the last. */
-    bool may_pause;
-    size_t resume;
-    /* Rules that cannot pause may show each option to `watcher` as they add it. If that returns
-     * true they leave out the rest, and set `is_cut_short`. While `is_in_rule`, it must call no
-     * function of the rules. */
+    /* The solver's side of gr_offer_options, or NULL. It returns true if it wants no more. While
+     * `is_in_rule`, it must call no function of the rules. */
     bool (*watcher)(gr_options *out, void *context);
     void *context;
     bool is_cut_short, is_in_rule;
-    const gr_solved *solved; /* or NULL */
+    const gr_solved *solved; /* or NULL; lets rules mark a solved option, and not list it */
 };
 
 /* How a game has ended, for the player who would move next. */
@@ -45,7 +39,8 @@ typedef enum { GR_SEARCH_AUTO, GR_SEARCH_FULL, GR_SEARCH_PRUNED, GR_SEARCH_PROOF
 typedef struct gr_worker gr_worker;
 typedef struct gr_journal gr_journal; /* see solvers/journal.h */
 
-/* An implementation begins with this structure, and casts it back. */
+/* An implementation begins with this structure, and casts it back. It needs `key_words` and
+ * `options`. A new one need read no further than `finite`. */
 typedef struct {
     size_t key_words;
 
@@ -58,43 +53,47 @@ typedef struct {
     /* Optional. How hard a state is to solve; an option weighs the sum of its unsolved parts. */
     float (*weight)(gr_worker *worker, const uint64_t *state);
 
-    /* Optional, for normal play. May write an *alias* of a part and return true. That is a key
-     * which it shares with other parts that are the same game, and under which its facts are stored
-     * too. An alias is never expanded, and need not be a state. It may be dear to find: it is
-     * sought for each part that is searched, and not for each option. */
-    bool (*alias)(gr_worker *worker, const uint64_t *state, uint64_t *alias);
-
-    /* Optional, for normal play. A *root* of a part is touched only by a move that takes all of
-     * it, and that is always legal. If there is one, this adds the parts of the rest and returns
-     * true. The part's value is then theirs plus one. */
-    bool (*above_root)(gr_worker *worker, const uint64_t *state, gr_options *out);
-
-    /* Only in games that end by a rule of their own. An unfinished state has an option. */
-    gr_result (*result)(gr_worker *worker, const uint64_t *state);
-
-    /* Optional. A hash of what a move changes, so that a search knows it again in other states. */
-    uint64_t (*change)(gr_worker *worker, const uint64_t *from, const uint64_t *to);
-
-    /* Only where keys are those of state/keys.h. Drops all that the rules remember about keys, and
-     * returns the keys themselves, so that the solver may keep just those that it needs. */
-    gr_keys *(*forget)(gr_worker *worker);
-
-    /* `weight` is no more than the size of a state. */
-    bool guesses_weight;
-
-    /* Optional. Whether the rules now run in the host, and so on one thread. If not, helpers share
-     * the cache's slots as they stand: what is in them is complete, or is made for a crew. */
-    bool (*needs_host)(gr_worker *worker);
-
     /* Play is known to end, so twin parts may cancel unseen, and forgotten facts can be proved
      * again in memory that is bounded by the length of a game. */
     bool finite;
+
+    /* ---- Shortcuts of normal play ---- */
 
     /* Values are small and states many, so that even exact values come sooner by pruning. */
     bool prefers_pruning;
 
     /* The method for a query that names none. */
     gr_search search;
+
+    /* May write an *alias* of a part and return true. That is a key which it shares with other
+     * parts that are the same game, and under which its facts are kept too. An alias is never
+     * expanded, and need not be a state. It may be dear to find: it is sought for each part that is
+     * searched, and not for each option. */
+    bool (*alias)(gr_worker *worker, const uint64_t *state, uint64_t *alias);
+
+    /* A *root* of a part is touched only by a move that takes all of it, and that is always legal.
+     * If there is one, this adds the parts of the rest and returns true. The part's value is then
+     * theirs plus one. */
+    bool (*above_root)(gr_worker *worker, const uint64_t *state, gr_options *out);
+
+    /* ---- Only for scripts ---- */
+
+    /* In games that end by a rule of their own. An unfinished state has an option. */
+    gr_result (*result)(gr_worker *worker, const uint64_t *state);
+
+    /* A hash of what a move changes, so that a search knows it again in other states. */
+    uint64_t (*change)(gr_worker *worker, const uint64_t *from, const uint64_t *to);
+
+    /* Drops all that the rules remember about keys, and returns the keys themselves, so that the
+     * solver may keep just those that it needs. */
+    gr_keys *(*forget)(gr_worker *worker);
+
+    /* Whether the rules now run in the host, and so on one thread. If not, helpers share the
+     * cache's slots as they stand: what is in them is complete, or is made for a crew. */
+    bool (*needs_host)(gr_worker *worker);
+
+    /* `weight` is no more than the size of a state. */
+    bool guesses_weight;
 } gr_rules;
 
 /* One task's use of one game. */
@@ -125,6 +124,13 @@ static inline void gr_end_option(gr_task *task, gr_options *out) {
     GR_PUSH(task, &task->scratch, out->ends, out->words.count);
 }
 
+/* Shows the solver the options added since the last offer, which it may take out of the list. If
+ * this returns true, one of them has settled the search, and the rules should add no more. Looking
+ * up several at once hides the latency of memory. */
+static inline bool gr_offer_options(gr_options *out) {
+    return out->is_cut_short = out->watcher && out->ends.count && out->watcher(out, out->context);
+}
+
 /* Where the keys of option number `index` begin in `words`. */
 static inline size_t gr_option_start(const gr_options *out, size_t index) {
     return index ? out->ends.items[index - 1] : 0;
@@ -134,11 +140,11 @@ static inline void gr_drop_last_option(gr_options *out) {
     out->words.count = gr_option_start(out, --out->ends.count);
 }
 
-/* Replaces the contents of `out` by the options of `state`, or after a pause by the next ones. */
+/* Replaces the contents of `out` by the options of `state`. */
 static inline void gr_expand(gr_worker *worker, const uint64_t *state, gr_options *out) {
     out->words.count = out->ends.count = 0;
     out->is_cut_short = false;
-    worker->cache->calls += !out->resume;
+    worker->cache->calls++;
     worker->rules->options(worker, state, out);
     gr_work(worker->task, 100 + 10 * out->words.count);
 }

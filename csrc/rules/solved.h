@@ -3,7 +3,7 @@
 #ifndef GRUNDY_RULES_SOLVED_H
 #define GRUNDY_RULES_SOLVED_H
 
-#include "base/store.h"
+#include "base/map.h"
 #include "state/dense.h"
 
 #pragma GCC visibility push(hidden)
@@ -32,7 +32,7 @@ typedef struct {
     /* All bits but that of GR_NOT_ZERO, or but that of GR_VALUE_ZERO. An option whose entry has
      * none of them is listed. */
     uint32_t markable;
-    const gr_store *sparse; /* the facts of the keys that lie in no array; or NULL */
+    const gr_map *sparse; /* the facts of the keys that lie in no array; or NULL */
     /* Keeps the entry of a state that was never searched, if it has a place in an array. */
     void (*learn)(void *solver, uint64_t key, uint32_t entry);
     void *solver;

@@ -36,7 +36,7 @@ static inline gr_result gr_result_of_letter(char letter) {
 }
 
 static inline uint32_t gr_sparse_entry(const gr_solved *solved, uint64_t key) {
-    return solved->sparse ? gr_entry_of_fact(gr_store_get(solved->sparse, &key, 1)) : GR_UNSOLVED;
+    return solved->sparse ? gr_entry_of_fact(gr_map_get(solved->sparse, &key, 1)) : GR_UNSOLVED;
 }
 
 static inline uint32_t gr_entry_of_key(const gr_solved *solved, uint64_t key) {
@@ -46,10 +46,10 @@ static inline uint32_t gr_entry_of_key(const gr_solved *solved, uint64_t key) {
                              : (uint32_t)gr_values_peek(&dense->entries, place);
 }
 
-/* As gr_end_option, and shows the option to the watcher. Returns true if no more are wanted. */
+/* As gr_end_option, and offers the option. Returns true if no more are wanted. */
 static inline bool gr_show_option(gr_task *task, gr_options *out) {
     gr_end_option(task, out);
-    return out->is_cut_short = out->watcher && out->watcher(out, out->context);
+    return gr_offer_options(out);
 }
 
 /* The entry of the sum of the parts in `words` from `first` on. */

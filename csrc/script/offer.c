@@ -159,7 +159,7 @@ static inline void offer_sparse_key(gr_runner *runner, uint64_t key) {
         list_key(runner, key);
         return;
     }
-    gr_store_prefetch(runner->solved->sparse, &key, 1);
+    gr_map_prefetch(runner->solved->sparse, &key, 1);
     runner->waiting[runner->waiting_count++] = key;
     if (runner->waiting_count == GR_MOST_WAITING || runner->call->out->watcher)
         gr_offer_waiting(runner);

@@ -59,13 +59,13 @@ static bool needs_host(gr_worker *worker) {
     return false;
 }
 
-static void note(gr_worker *worker, gr_store *store, uint64_t state, uint32_t fact) {
-    gr_store_share(worker->task, gr_script_work_of(worker)->memory->keys.pool, store, &state, 1,
-                   (gr_finding){.fact = fact});
+static void note(gr_worker *worker, gr_map *map, uint64_t state, uint32_t fact) {
+    gr_map_share(worker->task, gr_script_work_of(worker)->memory->keys.pool, map, &state, 1,
+                 (gr_finding){.fact = fact});
 }
 
 /* Remembers that `state` reduces to the keys of `pieces` from `first` on, and takes them off. */
-static size_t remember(gr_worker *worker, gr_script_work *work, gr_store *store, uint64_t state,
+static size_t remember(gr_worker *worker, gr_script_work *work, gr_map *map, uint64_t state,
                        size_t first) {
     gr_task *task = worker->task;
     gr_script_memory *memory = work->memory;
@@ -75,24 +75,24 @@ static size_t remember(gr_worker *worker, gr_script_work *work, gr_store *store,
     memory->parts.items[start] = count;
     for (size_t i = 0; i < count; i++)
         memory->parts.items[start + 1 + i] = work->pieces.words.items[first + i];
-    note(worker, store, state, (uint32_t)start + 1);
+    note(worker, map, state, (uint32_t)start + 1);
     work->pieces.words.count = first;
     return start;
 }
 
 /* Many states have the same form, and share its entry. */
-static size_t canonical_form_of(gr_worker *worker, gr_script_work *work, gr_store *store,
+static size_t canonical_form_of(gr_worker *worker, gr_script_work *work, gr_map *map,
                                 uint64_t part) {
-    uint32_t known = gr_store_get(store, &part, 1);
+    uint32_t known = gr_map_get(map, &part, 1);
     if (known) return known - 1;
     size_t first = work->pieces.words.count;
     call_rule(worker,
               &(gr_rule_call){.callback = GR_CANONICAL, .state = part, .out = &work->pieces});
     uint64_t form = work->pieces.words.items[first];
-    known = gr_store_get(store, &form, 1);
+    known = gr_map_get(map, &form, 1);
     if (!known || work->memory->parts.items[known] != form)
-        return remember(worker, work, store, part, first);
-    note(worker, store, part, known);
+        return remember(worker, work, map, part, first);
+    note(worker, map, part, known);
     work->pieces.words.count = first;
     return known - 1;
 }
@@ -104,7 +104,7 @@ static size_t reduction_of(gr_worker *worker, gr_script_work *work, uint64_t sta
     const bool *has = script_of(worker)->has;
     work->pieces.words.count = 0;
     if (!has[GR_SPLIT]) return canonical_form_of(worker, work, &memory->reductions, state);
-    uint32_t known = gr_store_get(&memory->reductions, &state, 1);
+    uint32_t known = gr_map_get(&memory->reductions, &state, 1);
     if (known) return known - 1;
     call_rule(worker, &(gr_rule_call){.callback = GR_SPLIT, .state = state, .out = &work->pieces});
     for (size_t i = 0; i < work->pieces.words.count && has[GR_CANONICAL]; i++) {
@@ -159,20 +159,20 @@ static bool is_known_to_answer(gr_options *raw, void *context) {
     expansion *self = context;
     gr_options *out = self->out;
     const gr_script_memory *memory = gr_script_work_of(self->worker)->memory;
-    /* In a large store, an option is looked up only once its place has had time to arrive in the
+    /* In a large map, an option is looked up only once its place has had time to arrive in the
      * processor's cache. */
     enum { LARGE = 1 << 15, LAG = 6 };
     size_t lag = GR_PEEK(memory->reductions.count) < LARGE ? 0 : LAG;
     if (lag && raw->words.count) {
         const uint64_t *last = &raw->words.items[raw->words.count - 1];
-        gr_store_prefetch(&memory->reductions, last, 1);
+        gr_map_prefetch(&memory->reductions, last, 1);
         if (out->solved && gr_entry_of_key(out->solved, *last) == GR_VALUE_ZERO) lag = 0;
     }
     if (raw->ends.count <= lag) return false;
     size_t index = raw->ends.count - 1 - lag;
     out->words.count = out->ends.count = 0;
     for (size_t at = gr_option_start(raw, index); at < raw->ends.items[index]; at++) {
-        uint32_t known = gr_store_get(&memory->reductions, &raw->words.items[at], 1);
+        uint32_t known = gr_map_get(&memory->reductions, &raw->words.items[at], 1);
         if (!known) return false;
         size_t first = out->words.count;
         add_reduction(self->worker->task, memory, known - 1, out);
@@ -220,7 +220,7 @@ static void add_reduced_options(gr_worker *worker, const uint64_t *state, gr_opt
 
     out->words.count = out->ends.count = 0;
     for (size_t at = 0; at < raw->words.count; at++)
-        gr_store_prefetch(&work->memory->reductions, &raw->words.items[at], 1);
+        gr_map_prefetch(&work->memory->reductions, &raw->words.items[at], 1);
     for (size_t i = 0, at = 0; i < raw->ends.count; i++) {
         gr_work(worker->task, 50);
         for (; at < raw->ends.items[i]; at++) {
@@ -244,9 +244,9 @@ static float size_of(gr_worker *worker, const uint64_t *state) {
 }
 
 static float weight_of(gr_worker *worker, const uint64_t *state) {
-    gr_store *weights = &gr_script_work_of(worker)->memory->weights;
+    gr_map *weights = &gr_script_work_of(worker)->memory->weights;
     bool is_kept = !is_asked_afresh(worker, GR_WEIGHT, *state);
-    uint32_t bits = is_kept ? ~gr_store_get(weights, state, 1) : UINT32_MAX;
+    uint32_t bits = is_kept ? ~gr_map_get(weights, state, 1) : UINT32_MAX;
     float weight;
     memcpy(&weight, &bits, sizeof weight);
     if (bits != UINT32_MAX) return weight; /* all ones is a NaN, which is never stored */
@@ -283,9 +283,9 @@ static uint64_t change_between(gr_worker *worker, const uint64_t *from, const ui
 static gr_keys *forget(gr_worker *worker) {
     gr_script_memory *memory = gr_script_work_of(worker)->memory;
     gr_pool *pool = &worker->cache->pool;
-    gr_store_free(pool, &memory->weights);
-    gr_store_free(pool, &memory->reductions);
-    gr_store_free(pool, &memory->canonical_forms);
+    gr_map_free(pool, &memory->weights);
+    gr_map_free(pool, &memory->reductions);
+    gr_map_free(pool, &memory->canonical_forms);
     gr_free(pool, memory->parts.items);
     memory->parts.items = NULL;
     memory->parts.count = memory->parts.capacity = 0;

@@ -26,10 +26,10 @@ typedef struct {
 typedef struct {
     gr_keys keys;
     gr_program *program; /* or NULL */
-    gr_store weights;    /* the bits of a float, inverted */
+    gr_map weights;      /* the bits of a float, inverted */
     /* For a state as `moves` gave it, and for a part as `split` gave it: where what they reduce to
      * begins in `parts`, plus one. */
-    gr_store reductions, canonical_forms;
+    gr_map reductions, canonical_forms;
     gr_shared_words parts; /* a count, and that many keys */
 } gr_script_memory;
 

@@ -24,7 +24,7 @@ uint32_t gr_atlas_admit(gr_atlas *atlas, gr_cache *cache, gr_worker *worker, uin
 gr_part_id gr_atlas_part(gr_atlas *atlas, uint32_t game, const uint64_t *key) {
     gr_atlas_game *own = &atlas->games.items[game];
     size_t words = own->worker->rules->key_words;
-    gr_part_id part = gr_store_get(&own->parts, key, words);
+    gr_part_id part = gr_map_get(&own->parts, key, words);
     if (part) return part;
 
     gr_task *task = own->worker->task;
@@ -33,7 +33,7 @@ gr_part_id gr_atlas_part(gr_atlas *atlas, uint32_t game, const uint64_t *key) {
     part = gr_state_part(atlas->states.count);
     GR_RESERVE(task, pool, atlas->states, 1);
     GR_RESERVE(task, pool, atlas->keys, words);
-    gr_store_put(task, pool, &own->parts, key, words, part, 0);
+    gr_map_put(task, pool, &own->parts, key, words, part, 0);
     atlas->states.items[atlas->states.count++] =
         (gr_atlas_state){.game = game, .key = (uint32_t)atlas->keys.count};
     gr_copy_key(atlas->keys.items + atlas->keys.count, key, words);
@@ -48,7 +48,7 @@ void gr_atlas_expand(gr_atlas *atlas, gr_part_id part, gr_options *found) {
     size_t words = worker->rules->key_words;
     gr_expand(worker, gr_atlas_key(atlas, part), found);
     for (size_t at = 0; at < found->words.count; at += words)
-        gr_store_prefetch(&atlas->games.items[game].parts, found->words.items + at, words);
+        gr_map_prefetch(&atlas->games.items[game].parts, found->words.items + at, words);
 
     gr_atlas_reserve(worker->task, atlas, 1 + found->ends.count + found->words.count / words);
     uint32_t *next = atlas->options.items + atlas->options.count;

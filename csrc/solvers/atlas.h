@@ -26,7 +26,7 @@ static inline gr_part_id gr_state_part(size_t number) { return 2 * (gr_part_id)n
 typedef struct {
     uint64_t identity;
     gr_worker *worker; /* valid in the task that last admitted the game */
-    gr_store parts;    /* by key */
+    gr_map parts;      /* by key */
 } gr_atlas_game;
 
 /* Places in the atlas's `games`, `keys` and `options`. The last is 0 until it is expanded. */

@@ -18,8 +18,8 @@ static void renumber(survivors *states, uint64_t *key) {
     *key = *key - number + states->before[number / 64] + gr_count(earlier);
 }
 
-static void for_each_key(const gr_holdings *held, gr_stored *facts, size_t count, survivors *states,
-                         void (*visit)(survivors *states, uint64_t *key)) {
+static void for_each_key(const gr_holdings *held, gr_map_entry *facts, size_t count,
+                         survivors *states, void (*visit)(survivors *states, uint64_t *key)) {
     for (size_t i = 0; i < count; i++) visit(states, &facts[i].key);
     for (size_t at = 0; at < held->key_words; at += held->stride) visit(states, held->keys + at);
 }
@@ -32,10 +32,10 @@ static void collect(const gr_holdings *held) {
     survivors states = {gr_alloc(task, &task->scratch, words, sizeof(uint64_t)),
                         gr_alloc(task, &task->scratch, words, sizeof(uint32_t))};
     size_t count = held->facts->count / 2,
-           affordable = gr_available(keys->pool->budget) / 2 / sizeof(gr_stored);
+           affordable = gr_available(keys->pool->budget) / 2 / sizeof(gr_map_entry);
     if (count > affordable) count = affordable;
-    gr_stored *dearest = gr_alloc(task, &task->scratch, count, sizeof *dearest);
-    count = gr_store_dearest(held->facts, dearest, count);
+    gr_map_entry *dearest = gr_alloc(task, &task->scratch, count, sizeof *dearest);
+    count = gr_map_dearest(held->facts, dearest, count);
     held->drop(held->search); /* so that no fact is left under an old key if the rest fails */
 
     for_each_key(held, dearest, count, &states, keep);
@@ -53,7 +53,7 @@ static void collect(const gr_holdings *held) {
 }
 
 static size_t loose_bytes(const gr_holdings *held) {
-    size_t bytes = held->worker->cache->pool.bytes - gr_store_bytes(held->facts, 1);
+    size_t bytes = held->worker->cache->pool.bytes - gr_map_bytes(held->facts, 1);
     return bytes - held->dense_bytes;
 }
 

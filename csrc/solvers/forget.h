@@ -1,6 +1,6 @@
 /* Lets the depth-first search of a script go on when memory is full.
  *
- * A store forgets cheap facts by itself, but a script also holds *loose* memory: its interned
+ * A map forgets cheap facts by itself, but a script also holds *loose* memory: its interned
  * states, and what its rules remember about them. That is collected here. What stays is the states
  * on the stack and those of the dearer half of the facts, under new keys. */
 #ifndef GRUNDY_FORGET_H
@@ -20,13 +20,13 @@ typedef struct {
 typedef struct {
     gr_worker *worker;
     gr_forgetting *forgetting;
-    gr_store *facts;
+    gr_map *facts;
     size_t dense_bytes; /* of other facts, which are about no interned state */
     uint64_t *keys;     /* the stack: every `stride`th of `key_words` words is a key */
     size_t key_words, stride;
     /* Takes out all facts about keys that may be interned, and those of `facts`. */
     void (*drop)(void *search);
-    void (*restore)(void *search, gr_stored fact);
+    void (*restore)(void *search, gr_map_entry fact);
     void *search;
 } gr_holdings;
 

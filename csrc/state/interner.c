@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/store.h"
+#include "base/map.h"
 
 static inline uint64_t word_at(const unsigned char *bytes) {
     uint64_t word;

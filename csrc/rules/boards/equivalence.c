@@ -25,7 +25,7 @@ enum { SIZE_CLASSES = 64 };
 /* What the cache holds. */
 typedef struct {
     gr_pool *pool;
-    gr_store aliases;         /* for each part met: the place of its representative, plus one */
+    gr_map aliases;           /* for each part met: the place of its representative, plus one */
     gr_interner descriptions; /* with the same as a note */
     gr_shared_words representatives; /* a part for each description */
     _Atomic size_t bytes;            /* about how much those three hold */
@@ -181,7 +181,7 @@ static uint32_t new_alias(gr_worker *worker, gr_describer *work, described *know
                                  &alias, sizeof alias);
     }
     memcpy(&alias, gr_note_of(&known->descriptions, number, &bytes), sizeof alias);
-    gr_store_share(task, pool, &known->aliases, part, words, (gr_finding){.fact = alias});
+    gr_map_share(task, pool, &known->aliases, part, words, (gr_finding){.fact = alias});
     return alias;
 }
 
@@ -189,7 +189,7 @@ void gr_find_equivalent(gr_worker *worker, gr_describer *work, uint64_t *part) {
     described *known = gr_cache_slot(worker->task, worker->cache, GR_SLOT_RULES, sizeof *known);
     if (!known->pool) known->pool = &worker->cache->pool;
     size_t words = worker->rules->key_words, class = size_class(gr_size(part, words));
-    uint32_t alias = gr_store_get(&known->aliases, part, words);
+    uint32_t alias = gr_map_get(&known->aliases, part, words);
     if (!alias && GR_PEEK(known->tried[class]) <
                       FREE_TRIALS + TRIALS_PER_MATCH * GR_PEEK(known->matched[class]))
         alias = new_alias(worker, work, known, part, class);

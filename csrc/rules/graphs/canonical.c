@@ -9,7 +9,7 @@
 
 #include <nauty/nausparse.h>
 
-#include "base/store.h"
+#include "base/map.h"
 #include "rules/graphs/graph6.h"
 #include "state/interner.h"
 

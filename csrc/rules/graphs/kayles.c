@@ -83,13 +83,12 @@ static void add_parts(gr_worker *worker, const uint64_t *key, gr_options *out) {
     add_components(worker, &graph, all_of(&graph), out);
 }
 
-/* A pause comes after the moves at one vertex, and `resume` is the next vertex. */
 static void add_options(gr_worker *worker, const uint64_t *key, gr_options *out) {
     bool takes_edges = ((const gr_kayles *)worker->rules)->takes_edges;
     small_graph graph;
     unpack(key, worker->rules->key_words, &graph);
-    size_t vertex = out->resume;
-    for (; vertex < graph.order && !(out->may_pause && out->ends.count > 2); vertex++) {
+    for (size_t vertex = 0; vertex < graph.order; vertex++) {
+        if (out->ends.count > 2 && gr_offer_options(out)) return;
         vertex_set others = all_of(&graph) ^ 1U << vertex, around = graph.around[vertex];
         if (!takes_edges) {
             add_components(worker, &graph, others & ~around, out);
@@ -101,7 +100,6 @@ static void add_options(gr_worker *worker, const uint64_t *key, gr_options *out)
             gr_end_option(worker->task, out);
         }
     }
-    out->resume = vertex < graph.order ? vertex : 0;
 }
 
 static float weight_of(gr_worker *worker, const uint64_t *key) {

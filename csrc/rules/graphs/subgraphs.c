@@ -127,11 +127,8 @@ GR_SPECIALISED void add_moves_at(gr_worker *worker, const uint64_t *part, size_t
         }
 }
 
-/* Most states are settled by one of their first options, so the rules pause after so many. */
-enum { BATCH = 4 };
-
 /* Moves at vertices of high degree leave the least, whose value is likeliest to be known, so they
- * come first. A pause comes after all those of one degree, and `resume` is the next plus one. */
+ * come first. */
 GR_SPECIALISED void add_options_of(gr_worker *worker, const uint64_t *part, gr_options *out,
                                    size_t words) {
     const gr_matrix *graph = &game_of(worker)->graph;
@@ -144,8 +141,7 @@ GR_SPECIALISED void add_options_of(gr_worker *worker, const uint64_t *part, gr_o
         ranks[n] = (uint16_t)(1 + degree_in(part, graph->rows.items + vertices[n] * words, words));
         rank = ranks[n] > rank ? ranks[n] : rank;
     }
-    if (out->resume) rank = out->resume;
-    while (rank && !(out->may_pause && out->ends.count >= BATCH)) {
+    while (rank && !gr_offer_options(out)) {
         size_t next = 0;
         for (size_t n = 0; n < count; n++) {
             if (ranks[n] == rank) add_moves_at(worker, part, vertices[n], out, words);
@@ -154,7 +150,6 @@ GR_SPECIALISED void add_options_of(gr_worker *worker, const uint64_t *part, gr_o
         gr_work(worker->task, count);
         rank = next;
     }
-    out->resume = rank;
 }
 
 static void add_options(gr_worker *worker, const uint64_t *part, gr_options *out) {

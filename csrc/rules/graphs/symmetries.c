@@ -1,6 +1,6 @@
 #include "rules/graphs/symmetries.h"
 
-#include "base/store.h"
+#include "base/map.h"
 
 /* Each listed automorphism is tried on each part that is searched. */
 enum { LONGEST_SHIFT = 64, MOST_AUTOMORPHISMS = 255 };

@@ -59,7 +59,7 @@ __attribute__((noinline, unused)) static uint64_t floor_divide(int64_t a, int64_
 
 #define CAN_STORE(table, key)                                                                      \
     GR_LIKELY((key) < TABLE(table)->writable && (key) <= TABLE(table)->size + 1)
-/* The new size is the key, and not the old size plus one, for which the next store would wait. */
+/* The new size is the key, and not the old size plus one, for which the next write would wait. */
 #define STORE_ITEM(table, key, t, b)                                                               \
     {                                                                                              \
         gr_any *item = &ITEM(table, key);                                                          \

@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#include "base/store.h"
+#include "base/map.h"
 #include "script/native/abi.h"
 #include "state/memo.h"
 

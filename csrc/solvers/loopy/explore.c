@@ -4,20 +4,20 @@
 /* An exploration that failed may have been endless, and the next must not take it up. */
 static void drop_unexplored(gr_worker *worker, gr_loopy *game) {
     gr_atlas *atlas = &game->atlas;
-    gr_store *parts = &atlas->games.items[0].parts;
+    gr_map *parts = &atlas->games.items[0].parts;
     size_t words = worker->rules->key_words, kept = game->states.count;
     if (atlas->states.count > kept) {
         gr_atlas_state first = atlas->states.items[kept];
         atlas->states.count = kept, atlas->keys.count = first.key;
         if (first.options) atlas->options.count = first.options;
-        gr_store_free(&worker->cache->pool, parts);
+        gr_map_free(&worker->cache->pool, parts);
         worker->cache->states = kept - 1;
     }
     while (parts->count < kept - 1) {
         gr_part_id part = gr_state_part(parts->count + 1);
         gr_work(worker->task, 50);
-        gr_store_put(worker->task, &worker->cache->pool, parts, gr_atlas_key(atlas, part), words,
-                     part, 0);
+        gr_map_put(worker->task, &worker->cache->pool, parts, gr_atlas_key(atlas, part), words,
+                   part, 0);
     }
 }
 

@@ -25,16 +25,15 @@ static int by_record(const void *a, const void *b) {
 typedef struct {
     gr_forms *forms;
     GR_VECTOR(position) positions;
-    gr_store names; /* of the positions found; 1 until they are in order */
-    size_t length;  /* of all records */
+    gr_map names;  /* of the positions found; 1 until they are in order */
+    size_t length; /* of all records */
 } exporter;
 
 static void find(exporter *out, gr_form form) {
     gr_task *task = out->forms->task;
     gr_form_facts facts = gr_facts_of_form(out->forms, form);
     gr_work(task, 50);
-    if (!facts.is_heap &&
-        gr_store_put(task, &task->scratch, &out->names, &(uint64_t){form}, 1, 1, 0))
+    if (!facts.is_heap && gr_map_put(task, &task->scratch, &out->names, &(uint64_t){form}, 1, 1, 0))
         GR_PUSH(task, &task->scratch, out->positions, ((position){form, facts.birthday, NULL}));
 }
 
@@ -48,7 +47,7 @@ static uint32_t *write_record(const exporter *out, position *next, uint32_t *rec
     for (size_t i = 0; i < count; i++) {
         gr_form_facts facts = gr_facts_of_form(out->forms, options[i]);
         record[i] = facts.is_heap ? 2 * facts.birthday
-                                  : gr_store_get(&out->names, &(uint64_t){options[i]}, 1);
+                                  : gr_map_get(&out->names, &(uint64_t){options[i]}, 1);
     }
     gr_sort_numbers(record, count);
     return record + count;
@@ -76,8 +75,8 @@ gr_numbers gr_export_form(gr_forms *forms, gr_form form) {
         qsort(positions + first, end - first, sizeof *positions, by_record);
         for (; first < end; first++) {
             const position *next = &positions[first];
-            gr_store_put(task, &task->scratch, &out.names, &(uint64_t){next->form}, 1,
-                         2 * (uint32_t)first + 1, 0);
+            gr_map_put(task, &task->scratch, &out.names, &(uint64_t){next->form}, 1,
+                       2 * (uint32_t)first + 1, 0);
             memcpy(all.items + all.count, next->record, (1 + next->record[0]) * sizeof(uint32_t));
             all.count += 1 + next->record[0];
         }

@@ -95,7 +95,7 @@ static uint64_t pair_key(gr_form a, gr_form b) {
 static void ask_sum(gr_forms *forms, gr_form left, gr_form right) {
     gr_task *task = forms->task;
     uint64_t key = pair_key(left, right);
-    gr_form sum = left && right ? gr_store_get(&forms->memory->sums, &key, 1) - 1 : left + right;
+    gr_form sum = left && right ? gr_map_get(&forms->memory->sums, &key, 1) - 1 : left + right;
     gr_work(task, 30);
     forms->allowance--;
     if (sum != GR_NO_FORM)
@@ -121,7 +121,7 @@ gr_form gr_add_forms(gr_forms *forms, gr_form left, gr_form right) {
         } else {
             gr_form sum = gr_simplify(forms, forms->found.items + top.first_option, done);
             uint64_t key = pair_key(top.left, top.right);
-            gr_store_put(forms->task, forms->pool, &forms->memory->sums, &key, 1, sum + 1, 0);
+            gr_map_put(forms->task, forms->pool, &forms->memory->sums, &key, 1, sum + 1, 0);
             forms->found.count = top.first_option;
             forms->found.items[forms->found.count++] = sum;
             forms->pending.count--;

@@ -27,7 +27,7 @@ typedef struct {
     gr_interner options; /* of each form, in increasing order */
     GR_VECTOR(gr_form_facts) facts;
     gr_numbers heaps; /* the form of each Nim heap */
-    gr_store sums;    /* for two forms, their sum plus one */
+    gr_map sums;      /* for two forms, their sum plus one */
 } gr_form_memory;
 
 /* That memory, as one task uses it. */

@@ -7,14 +7,14 @@
 
 #include <string.h>
 
-#include "base/store.h"
+#include "base/map.h"
 #include "state/codec.h"
 
 #pragma GCC visibility push(hidden)
 
 /* Empty when zeroed. */
 typedef struct {
-    gr_store by_width[32];
+    gr_map by_width[32];
 } gr_sum_table;
 
 typedef GR_VECTOR(uint64_t) gr_sum_keys;
@@ -41,20 +41,20 @@ static inline const uint64_t *gr_next_sum_key(const uint64_t *key) {
 }
 
 static inline void gr_sum_table_prefetch(const gr_sum_table *table, const uint64_t *key) {
-    gr_store_prefetch(&table->by_width[*key], key + 1, (size_t)1 << *key);
+    gr_map_prefetch(&table->by_width[*key], key + 1, (size_t)1 << *key);
 }
 
 /* The fact stored for a key, or 0. Short keys are the commonest, and get code of their own. */
 static inline uint32_t gr_sum_table_get(const gr_sum_table *table, const uint64_t *key) {
-    const gr_store *store = &table->by_width[*key];
-    if (*key < 2) return *key ? gr_store_get(store, key + 1, 2) : gr_store_get(store, key + 1, 1);
-    return gr_store_get(store, key + 1, (size_t)1 << *key);
+    const gr_map *map = &table->by_width[*key];
+    if (*key < 2) return *key ? gr_map_get(map, key + 1, 2) : gr_map_get(map, key + 1, 1);
+    return gr_map_get(map, key + 1, (size_t)1 << *key);
 }
 
 /* Says whether the key is new. */
 static inline bool gr_sum_table_put(gr_task *task, gr_pool *pool, gr_sum_table *table,
                                     const uint64_t *key, uint32_t fact) {
-    return gr_store_put(task, pool, &table->by_width[*key], key + 1, (size_t)1 << *key, fact, 0);
+    return gr_map_put(task, pool, &table->by_width[*key], key + 1, (size_t)1 << *key, fact, 0);
 }
 
 #pragma GCC visibility pop

@@ -14,13 +14,13 @@ gr_facts *gr_facts_of(gr_worker *worker) {
 gr_fact gr_recall_shaped(gr_facts *facts, uint64_t key) {
     gr_dense *dense;
     size_t place = gr_place_of_key(facts->dense, key, &dense);
-    if (place == SIZE_MAX) return gr_store_get(&facts->sparse, &key, 1);
+    if (place == SIZE_MAX) return gr_map_get(&facts->sparse, &key, 1);
     uint32_t entry = (uint32_t)gr_values_peek(&dense->entries, place);
     if (entry >= GR_VALUE_ZERO) return GR_EXACT | (entry - GR_VALUE_ZERO);
 
     /* A fact that was stored before the array reached its key is copied there, if that needs no
      * memory. */
-    gr_fact fact = gr_store_get(&facts->sparse, &key, 1);
+    gr_fact fact = gr_map_get(&facts->sparse, &key, 1);
     uint64_t better = gr_entry_for(facts, fact);
     if (better > entry && gr_values_fit(&dense->entries, better) &&
         !gr_values_raise(&dense->entries, place, better))
@@ -96,7 +96,7 @@ GR_SPECIALISED bool remember_densely(gr_worker *worker, gr_facts *facts, uint64_
     }
     if (gr_values_raise(&(*dense)->entries, place, entry)) return true;
     gr_count_up(task, &(*dense)->filled);
-    worker->cache->states += is_counted && !gr_store_get(&facts->sparse, &key, 1);
+    worker->cache->states += is_counted && !gr_map_get(&facts->sparse, &key, 1);
     return true;
 }
 
@@ -118,6 +118,6 @@ void gr_remember(gr_worker *worker, gr_facts *facts, const uint64_t *key, gr_fac
     if (fact & GR_EXACT && facts->has_arrays) note_value(worker->task, facts, fact ^ GR_EXACT);
     if (entry && remember_densely(worker, facts, *key, entry, may_forget, true)) return;
     worker->cache->states +=
-        (uint64_t)gr_store_share(worker->task, facts->pool, &facts->sparse, key, words,
-                                 (gr_finding){fact, may_forget, effort, gr_merged});
+        (uint64_t)gr_map_share(worker->task, facts->pool, &facts->sparse, key, words,
+                               (gr_finding){fact, may_forget, effort, gr_merged});
 }

@@ -17,11 +17,11 @@ static inline gr_fact gr_merged(gr_fact a, gr_fact b) {
 typedef struct {
     gr_pool *pool;
     gr_dense integers;          /* for small one-word keys, such as heaps */
-    gr_store sparse;            /* all else */
+    gr_map sparse;              /* all else */
     bool has_arrays;            /* not for boards and graphs, whose keys are too scattered */
     bool has_shapes;            /* keys are those of state/keys.h */
     uint32_t value_bits;        /* the OR of all values, if it has arrays */
-    uint32_t most_in_crew;      /* the greatest value that a crew may store */
+    uint32_t most_in_crew;      /* the greatest value that a crew may keep */
     gr_dense *dense[GR_SHAPES]; /* by shape; the first is `integers` */
     gr_forgetting forgetting;
 } gr_facts;
@@ -34,7 +34,7 @@ static inline uint32_t gr_entry_for(const gr_facts *facts, gr_fact fact) {
 }
 
 /* A thread's marks are made before a rule runs, and must have room for any value that others may
- * store meanwhile. */
+ * keep meanwhile. */
 static inline void gr_prepare_for_crew(gr_facts *facts) {
     facts->most_in_crew = facts->value_bits >> 29 ? INT32_MAX : facts->value_bits << 2 | 127;
 }
@@ -43,12 +43,12 @@ static inline void gr_prepare_for_crew(gr_facts *facts) {
  */
 typedef struct {
     gr_values integers;
-    gr_store sparse;
+    gr_map sparse;
     gr_facts *shaped; /* or NULL */
 } gr_glance;
 
 static inline gr_glance gr_glance_at(gr_facts *facts) {
-    return (gr_glance){facts->integers.entries, gr_store_view(&facts->sparse),
+    return (gr_glance){facts->integers.entries, gr_map_view(&facts->sparse),
                        facts->has_shapes ? facts : NULL};
 }
 
@@ -64,7 +64,7 @@ GR_SPECIALISED gr_fact gr_recall(const gr_glance *facts, const uint64_t *key, si
         if (entry >= GR_VALUE_ZERO) return GR_EXACT | (gr_fact)(entry - GR_VALUE_ZERO);
     }
     if (words == 1 && facts->shaped) return gr_recall_shaped(facts->shaped, *key);
-    return gr_store_get(&facts->sparse, key, words);
+    return gr_map_get(&facts->sparse, key, words);
 }
 
 /* `fact` must say all that was known about `key`, unless other threads have added to that.

@@ -5,7 +5,7 @@ static void drop_facts(void *search) {
     gr_normal *solver = search;
     gr_facts *facts = solver->facts;
     gr_cache *cache = solver->worker->cache;
-    gr_store_free(&cache->pool, &facts->sparse);
+    gr_map_free(&cache->pool, &facts->sparse);
     gr_dense *interned = facts->dense[GR_SHAPE_INTERNED];
     if (interned) {
         gr_free(&cache->pool, interned->entries.entries);
@@ -16,7 +16,7 @@ static void drop_facts(void *search) {
         cache->states += facts->dense[shape] ? facts->dense[shape]->filled : 0;
 }
 
-static void restore_fact(void *search, gr_stored stored) {
+static void restore_fact(void *search, gr_map_entry stored) {
     gr_normal *solver = search;
     gr_remember(solver->worker, solver->facts, &stored.key, stored.fact, stored.effort, true);
 }

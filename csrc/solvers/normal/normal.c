@@ -58,6 +58,20 @@ static bool take_above_root(gr_normal *solver) {
     return top->has_root = true;
 }
 
+/* Takes the options that a generator has listed so far, and says if they answer the question. */
+static bool take_offered(gr_options *found, void *context) {
+    gr_normal *solver = context;
+    size_t words = solver->rules->key_words;
+    gr_fact values = words == 1   ? take_options(solver, false, 1)
+                     : words == 2 ? take_options(solver, false, 2)
+                                  : take_options(solver, false, words);
+    gr_work(solver->task, 10 * found->words.count);
+    found->words.count = found->ends.count = 0;
+    const frame *top = &solver->frames.items[solver->frames.count - 1];
+    part_at(solver, top->part)->fact |= values;
+    return answers(values, top->question);
+}
+
 GR_SPECIALISED void push_frame(gr_normal *solver, size_t index, uint32_t question, size_t words) {
     gr_task *task = solver->task;
     const gr_rules *rules = solver->rules;
@@ -81,25 +95,25 @@ GR_SPECIALISED void push_frame(gr_normal *solver, size_t index, uint32_t questio
             gr_memory_has_changed(solver->worker, &solver->facts->forgetting))
             gr_normal_forget_if_full(solver);
         gr_normal_spare_listing(solver, question);
+    } else {
+        found->watcher = question < GR_SMALL && rules->finite ? take_offered : NULL;
+        found->context = solver;
     }
-    gr_fact values = 0;
-    found->may_pause = question < GR_SMALL;
-    found->resume = 0;
-    do {
-        gr_expand(solver->worker, part_at(solver, index)->key, found);
-        if (found->solved && !found->ends.count) {
-            part_at(solver, index)->fact = GR_EXACT | gr_normal_least_unmarked(solver);
-            return;
-        }
-        if (!rules->finite) gr_normal_check_for_cycle(solver);
-        values |= take_options(solver, false, words);
-    } while (found->resume && !answers(values, question));
-
+    /* Taking options may move the part. */
+    GR_RESERVE(task, &task->scratch, solver->expanded_key, words);
+    gr_copy_key(solver->expanded_key.items, part_at(solver, index)->key, words);
+    gr_expand(solver->worker, solver->expanded_key.items, found);
+    if (found->solved && !found->ends.count) {
+        part_at(solver, index)->fact = GR_EXACT | gr_normal_least_unmarked(solver);
+        return;
+    }
+    if (!rules->finite) gr_normal_check_for_cycle(solver);
+    gr_fact values = take_options(solver, false, words);
     if (found->solved && question == VALUE_IN_FULL)
         values |= gr_normal_take_marks(solver, found->ends.count);
     gr_fact *fact = &part_at(solver, index)->fact;
     *fact |= values;
-    if (found->resume || found->is_cut_short) return;
+    if (found->is_cut_short) return;
     size_t count = solver->options.count - top.first_option;
     if (!asks_only_for_zero(solver, question)) /* else the options that are not 0 went uncounted */
         solver->frames.items[solver->frames.count - 1].most = bound_value(fact, count);
@@ -120,7 +134,7 @@ GR_SPECIALISED void push_frame(gr_normal *solver, size_t index, uint32_t questio
         sort_options(options, unsolved);
 }
 
-/* Says whether the stack or the store answers `question` about a part. */
+/* Says whether the stack or the map answers `question` about a part. */
 GR_SPECIALISED bool is_answered(gr_normal *solver, part *asked, uint32_t question, size_t words) {
     if (answers(asked->fact, question)) return true;
     gr_glance facts = gr_glance_at(solver->facts);

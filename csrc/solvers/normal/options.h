@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 
+#include "base/bits.h"
 #include "solvers/normal/stack.h"
 
 #pragma GCC visibility push(hidden)
@@ -33,7 +34,7 @@ GR_SPECIALISED void take_parts(gr_normal *solver, size_t words) {
     const size_t end = solver->found.words.count;
     for (size_t at = 0; facts.sparse.bucket_count && at < end; at += words)
         if (!gr_may_be_dense(&facts, keys + at, words))
-            gr_store_prefetch(&facts.sparse, keys + at, words);
+            gr_map_prefetch(&facts.sparse, keys + at, words);
 
     uint64_t *stack = solver->part_words.items;
     tally *tallies = solver->tallies.items, so_far = {(uint32_t)solver->part_words.count, 0};
@@ -77,7 +78,7 @@ GR_SPECIALISED gr_fact take_options(gr_normal *solver, bool keep_all, size_t wor
                       .nimber = (after.facts ^ before.facts) & ~GR_EXACT};
         before = after;
         if (sum.part_count > 1 && solver->rules->finite) cancel_twins(solver, &sum, words);
-        bool is_kept = (sum.part_count | (sum.nimber + 1) / (GR_SMALL + 1) | keep_all) != 0;
+        bool is_kept = (sum.part_count > 0) | (sum.nimber >= GR_SMALL) | keep_all;
         values |= (gr_fact)!is_kept << sum.nimber % 32;
         *next = sum;
         next += is_kept;
@@ -93,8 +94,7 @@ GR_SPECIALISED gr_fact take_options(gr_normal *solver, bool keep_all, size_t wor
  * leaves out, or a search that resumes would take another line than the one that it had begun. */
 static inline float discount_for(const gr_normal *solver, gr_fact fact) {
     enum { STEADY_DEPTH = 6 };
-    static const float COUNT_OF[16] = {0, 1, 1, 2, 1, 2, 2, 3, 1, 2, 2, 3, 2, 3, 3, 4};
-    return solver->frames.count <= STEADY_DEPTH ? 1 : 1 + 0.2F * COUNT_OF[fact % 16];
+    return solver->frames.count <= STEADY_DEPTH ? 1 : 1 + 0.2F * (float)gr_count(fact & 0xf);
 }
 
 /* Puts the heaviest part first. Full search has no use for the rules' weights, and takes the

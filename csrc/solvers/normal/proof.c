@@ -1,7 +1,7 @@
-/* A *claim* is that a state has the value k. It is false if any of its *rivals* is true, and true
+/* A *thesis* is that a state has the value k. It is false if any of its *rivals* is true, and true
  * if none is. The rivals say that an option has the value k, or that the state has a smaller one.
  *
- * So to refute a claim costs as little as to prove its cheapest rival, and to prove it costs as
+ * So to refute a thesis costs as little as to prove its cheapest rival, and to prove it costs as
  * much as to refute them all. The costs of a new state are guessed from its weight. The search
  * follows the cheapest rival, and stays with it only while it looks nearly the cheapest. Costs
  * choose the order of the work, and never decide a fact.
@@ -25,15 +25,15 @@ typedef struct {
 
 typedef struct {
     uint32_t node, value;
-} claim;
+} thesis;
 
 typedef struct {
     costs cost;
-    claim next;    /* what must be decided first */
+    thesis next;   /* what must be decided first */
     bool is_aside; /* `next` only helps to find the value of a lighter part */
 } rival;
 
-/* The rivals of a claim that are still in doubt. */
+/* The rivals of a thesis that are still in doubt. */
 typedef struct {
     rival cheapest;
     double second;   /* the cost of proving the next cheapest */
@@ -42,7 +42,7 @@ typedef struct {
 } rivalry;
 
 typedef struct {
-    claim asked;
+    thesis asked;
     costs limit; /* it goes back once either cost has reached its limit */
     uint64_t calls_at_start;
     bool has_worked; /* it never goes back before that, so that the search always advances */
@@ -105,7 +105,7 @@ static gr_fact count_option(gr_proof_graph *graph, const gr_proof_option *option
     }
     if (heaviest == UINT32_MAX) return excluding(nimber);
     gr_proof_node *part = &graph->nodes.items[heaviest];
-    claim needed = {heaviest, value ^ nimber};
+    thesis needed = {heaviest, value ^ nimber};
     if (answers(part->fact, needed.value)) {
         if (!next.is_aside) return 0;
         needed.value = least_open(part->fact);
@@ -117,8 +117,8 @@ static gr_fact count_option(gr_proof_graph *graph, const gr_proof_option *option
     return 0;
 }
 
-/* Brings an expanded state's fact, and the costs of the claim, up to date with its options. */
-static rivalry review(gr_proof_graph *graph, claim asked) {
+/* Brings an expanded state's fact, and the costs of the thesis, up to date with its options. */
+static rivalry review(gr_proof_graph *graph, thesis asked) {
     gr_proof_node *node = &graph->nodes.items[asked.node];
     rivalry all = {.second = NO_LIMIT, .is_empty = true};
     gr_work(graph->worker->task, 50 + 20 * (size_t)node->option_count);
@@ -137,7 +137,7 @@ static rivalry review(gr_proof_graph *graph, claim asked) {
     return all;
 }
 
-/* How dear the cheapest rival's next claim may grow before the top frame must look again. */
+/* How dear the cheapest rival's next thesis may grow before the top frame must look again. */
 static costs limit_for(gr_proof_graph *graph, const frame *top, const rivalry *all) {
     const rival *chosen = &all->cheapest;
     costs limit = {fmin(top->limit.no, all->second * MARGIN),
@@ -148,7 +148,7 @@ static costs limit_for(gr_proof_graph *graph, const frame *top, const rivalry *a
     return (costs){own.yes + slack, own.no + slack};
 }
 
-static void push(search *self, claim asked, costs limit) {
+static void push(search *self, thesis asked, costs limit) {
     gr_worker *worker = self->graph.worker;
     gr_proof_node *node = &self->graph.nodes.items[asked.node];
     gr_check_depth(worker->task, self->frames.count);
@@ -178,7 +178,7 @@ static bool is_memory_short(search *self) {
 static bool advance(search *self) {
     gr_proof_graph *graph = &self->graph;
     frame *top = &self->frames.items[self->frames.count - 1];
-    claim asked = top->asked;
+    thesis asked = top->asked;
     const gr_proof_node *node = &graph->nodes.items[asked.node];
     if (asked.value >= GR_SMALL) return false;
     if (!node->is_expanded && !answers(node->fact, asked.value)) {
@@ -192,7 +192,7 @@ static bool advance(search *self) {
     bool is_dear = all.refuting >= top->limit.yes || all.cheapest.cost.yes >= top->limit.no;
     if (answers(node->fact, asked.value) || (is_dear && top->has_worked)) return pop(self), true;
 
-    claim next = all.cheapest.next;
+    thesis next = all.cheapest.next;
     bool is_smaller_value = next.node == asked.node && next.value < asked.value;
     if (graph->nodes.items[next.node].is_on_stack && !is_smaller_value) return false;
     top->has_worked = true;
@@ -207,7 +207,7 @@ gr_fact gr_search_for_proof(gr_worker *worker, const uint64_t *key, uint32_t val
     do {
         fact = self.graph.nodes.items[root].fact;
         if (!self.frames.count && !answers(fact, value))
-            push(&self, (claim){root, value < GR_SMALL ? value : least_open(fact)},
+            push(&self, (thesis){root, value < GR_SMALL ? value : least_open(fact)},
                  (costs){NO_LIMIT, NO_LIMIT});
     } while (self.frames.count && advance(&self));
     gr_proof_free(&self.graph);

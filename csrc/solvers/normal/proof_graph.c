@@ -19,14 +19,13 @@ uint32_t gr_proof_node_of(gr_proof_graph *graph, const uint64_t *key) {
     gr_worker *worker = graph->worker;
     gr_task *task = worker->task;
     size_t words = words_of(graph);
-    uint32_t known = gr_store_get(&graph->numbers, key, words);
+    uint32_t known = gr_map_get(&graph->numbers, key, words);
     if (known) return known - 1;
     float weight = worker->rules->weight ? worker->rules->weight(worker, key) : 0;
     gr_proof_node node = {.fact = recall(graph, key), .weight = weight};
     GR_PUSH(task, &task->scratch, graph->nodes, node);
     for (size_t i = 0; i < words; i++) GR_PUSH(task, &task->scratch, graph->keys, key[i]);
-    gr_store_put(task, &task->scratch, &graph->numbers, key, words, (uint32_t)graph->nodes.count,
-                 0);
+    gr_map_put(task, &task->scratch, &graph->numbers, key, words, (uint32_t)graph->nodes.count, 0);
     return (uint32_t)graph->nodes.count - 1;
 }
 
@@ -142,7 +141,7 @@ void gr_proof_publish(gr_proof_graph *graph, uint32_t number) {
 
 void gr_proof_free(gr_proof_graph *graph) {
     gr_pool *scratch = &graph->worker->task->scratch;
-    gr_store_free(scratch, &graph->numbers);
+    gr_map_free(scratch, &graph->numbers);
     void *blocks[] = {graph->nodes.items, graph->keys.items,        graph->options.items,
                       graph->parts.items, graph->found.words.items, graph->found.ends.items};
     for (size_t i = 0; i < sizeof blocks / sizeof *blocks; i++) gr_free(scratch, blocks[i]);

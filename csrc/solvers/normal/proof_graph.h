@@ -34,7 +34,7 @@ typedef struct {
 typedef struct {
     gr_worker *worker;
     gr_facts *facts;
-    gr_store numbers; /* of nodes, plus one, by key */
+    gr_map numbers; /* of nodes, plus one, by key */
     GR_VECTOR(gr_proof_node) nodes;
     GR_VECTOR(uint64_t) keys;           /* of each node in turn */
     GR_VECTOR(gr_proof_option) options; /* the first is not used */

@@ -8,7 +8,7 @@
 
 #pragma GCC visibility push(hidden)
 
-/* An unsolved part of an option. A finished frame leaves its answer in `fact`, because the store
+/* An unsolved part of an option. A finished frame leaves its answer in `fact`, because the map
  * may forget it. */
 typedef struct {
     gr_fact fact;
@@ -57,7 +57,7 @@ struct gr_normal {
     gr_facts *facts;
     gr_search search;
     gr_options found;
-    GR_VECTOR(uint64_t) part_words;
+    GR_VECTOR(uint64_t) expanded_key, part_words;
     GR_VECTOR(option) options;
     GR_VECTOR(frame) frames;
     GR_VECTOR(tally) tallies;

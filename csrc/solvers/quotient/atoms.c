@@ -8,18 +8,17 @@ enum { NOT_MET, HAS_NO_MOVE, FIRST_ATOM };
 void gr_free_atoms(gr_pool *pool, gr_atoms *atoms) {
     gr_interner_free(pool, &atoms->options);
     gr_interner_free(pool, &atoms->sums);
-    for (size_t i = 0; i < atoms->games.count; i++)
-        gr_store_free(pool, &atoms->games.items[i].atoms);
+    for (size_t i = 0; i < atoms->games.count; i++) gr_map_free(pool, &atoms->games.items[i].atoms);
     gr_free(pool, atoms->games.items);
     *atoms = (gr_atoms){0};
 }
 
-static gr_store *met_keys(const gr_atom_walk *walk) {
+static gr_map *met_keys(const gr_atom_walk *walk) {
     return &walk->atoms->games.items[walk->game].atoms;
 }
 
 static uint32_t look_up(const gr_atom_walk *walk, const uint64_t *key) {
-    return gr_store_get(met_keys(walk), key, walk->worker->rules->key_words);
+    return gr_map_get(met_keys(walk), key, walk->worker->rules->key_words);
 }
 
 /* Appends the atoms of keys that have all been met. */
@@ -117,8 +116,8 @@ static bool pop(gr_atom_walk *walk) {
         if (atom == GR_NOT_INTERNED || (walk->admit && !walk->admit(walk))) return false;
         fact = FIRST_ATOM + atom;
     }
-    gr_store_put(walk->effort->task, walk->pool, met_keys(walk), walk->words.items + top.key,
-                 walk->worker->rules->key_words, fact, 0);
+    gr_map_put(walk->effort->task, walk->pool, met_keys(walk), walk->words.items + top.key,
+               walk->worker->rules->key_words, fact, 0);
     walk->words.count = top.key;
     walk->ends.count = top.first_end;
     walk->frames.count--;

@@ -16,7 +16,7 @@
 /* The keys of one game that have been met. They are void once that game's cache is dropped. */
 typedef struct {
     uint64_t identity; /* of the cache */
-    gr_store atoms;
+    gr_map atoms;
 } gr_met_keys;
 
 /* Atoms are numbered from 0. Empty when zeroed. */

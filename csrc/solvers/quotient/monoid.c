@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/bits.h"
-#include "base/store.h"
+#include "base/map.h"
 
 void gr_multiply_all(const gr_monoid *monoid, gr_element x, size_t count, gr_element *products) {
     const gr_element *times = monoid->times, *stem = monoid->stem;

@@ -4,7 +4,7 @@
 #define GRUNDY_RESULT_HISTORY_H
 
 #include "base/bits.h"
-#include "base/store.h"
+#include "base/map.h"
 
 #pragma GCC visibility push(hidden)
 

@@ -181,7 +181,7 @@ static void drop_facts(void *searching) {
     gr_drop_bounds(self->worker, self->table);
 }
 
-static void restore_fact(void *searching, gr_stored stored) {
+static void restore_fact(void *searching, gr_map_entry stored) {
     search *self = searching;
     gr_remember_bounds(self->worker, self->table, stored.key, gr_bounds_of_fact(stored.fact),
                        stored.effort);
@@ -192,7 +192,7 @@ static void forget_if_full(search *self) {
     size_t stride = sizeof(option) / sizeof(uint64_t);
     gr_forget_if_full(&(gr_holdings){.worker = self->worker,
                                      .forgetting = &self->table->forgetting,
-                                     .facts = &self->table->store,
+                                     .facts = &self->table->map,
                                      .keys = &self->options.items->key,
                                      .key_words = self->options.count * stride,
                                      .stride = stride,

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     gr_pool *pool;
-    gr_store store;
+    gr_map map;
     gr_forgetting forgetting;
 } gr_result_table;
 
@@ -32,12 +32,12 @@ static inline gr_result_table *gr_result_table_of(gr_worker *worker) {
 /* An interned state has already cost more than its entry does. */
 static inline bool gr_is_worth_storing(const gr_result_table *table, uint64_t key,
                                        uint64_t effort) {
-    return effort >= GR_LEAST_EFFORT || GR_PEEK(table->store.count) < GR_FEW_FACTS ||
+    return effort >= GR_LEAST_EFFORT || GR_PEEK(table->map.count) < GR_FEW_FACTS ||
            gr_is_interned(key);
 }
 
 static inline void gr_prefetch_bounds(const gr_result_table *table, uint64_t key) {
-    gr_store_prefetch(&table->store, &key, 1);
+    gr_map_prefetch(&table->map, &key, 1);
 }
 
 /* A fact is a set of truths about a state, so the union of two facts is a fact. */
@@ -56,7 +56,7 @@ static inline gr_bounds gr_bounds_of_fact(uint32_t fact) {
 }
 
 static inline gr_bounds gr_recall_bounds(const gr_result_table *table, uint64_t key) {
-    return gr_bounds_of_fact(gr_store_get(&table->store, &key, 1));
+    return gr_bounds_of_fact(gr_map_get(&table->map, &key, 1));
 }
 
 static inline uint32_t gr_union_of_facts(uint32_t a, uint32_t b) { return a | b; }
@@ -64,15 +64,15 @@ static inline uint32_t gr_union_of_facts(uint32_t a, uint32_t b) { return a | b;
 /* Adds to what is known. `effort` grows with the number of states that were expanded for it. */
 static inline void gr_remember_bounds(gr_worker *worker, gr_result_table *table, uint64_t key,
                                       gr_bounds bounds, uint64_t effort) {
-    uint32_t fact = gr_fact_of_bounds(bounds) | gr_store_get(&table->store, &key, 1);
+    uint32_t fact = gr_fact_of_bounds(bounds) | gr_map_get(&table->map, &key, 1);
     worker->cache->states +=
-        (uint64_t)gr_store_share(worker->task, table->pool, &table->store, &key, 1,
-                                 (gr_finding){fact, true, effort, gr_union_of_facts});
+        (uint64_t)gr_map_share(worker->task, table->pool, &table->map, &key, 1,
+                               (gr_finding){fact, true, effort, gr_union_of_facts});
 }
 
 static inline void gr_drop_bounds(gr_worker *worker, gr_result_table *table) {
-    worker->cache->states -= table->store.count;
-    gr_store_free(&worker->cache->pool, &table->store);
+    worker->cache->states -= table->map.count;
+    gr_map_free(&worker->cache->pool, &table->map);
 }
 
 #pragma GCC visibility pop

@@ -17,7 +17,7 @@ static inline lanes load(const board *boards) {
     return loaded;
 }
 
-static inline void store(board *boards, lanes stored) { memcpy(boards, &stored, sizeof stored); }
+static inline void unload(board *boards, lanes from) { memcpy(boards, &from, sizeof from); }
 
 static inline lanes in_each(board cells) { return (lanes){0} + cells; }
 

@@ -93,7 +93,7 @@ static inline size_t split(const gr_grid *grid, lanes free, board rounds[][LANES
     size_t round = 0;
     for (; any(linked.cells); round++) {
         lanes part = flood(grid, &linked, linked.cells & -linked.cells);
-        store(rounds[round], part);
+        unload(rounds[round], part);
         linked.cells ^= part;
     }
     return round;

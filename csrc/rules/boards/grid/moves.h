@@ -32,8 +32,9 @@ static void add_batch(gr_task *task, const gr_grid *grid, const board *boards, s
             part_ends[first + i] = part_count;
         }
     }
-    store(parts + part_count, in_each(1));
-    for (size_t i = 0; i < part_count; i += LANES) store(parts + i, keys_of(grid, load(parts + i)));
+    unload(parts + part_count, in_each(1));
+    for (size_t i = 0; i < part_count; i += LANES)
+        unload(parts + i, keys_of(grid, load(parts + i)));
 
     GR_RESERVE(task, &task->scratch, out->words, 2 * part_count);
     GR_RESERVE(task, &task->scratch, out->ends, count);
@@ -57,7 +58,7 @@ static void add_parts(gr_worker *worker, const uint64_t *key, gr_options *out) {
 
 static inline board places_in(const gr_grid_piece *piece, board free) {
     board places[LANES] = {0};
-    if (fits(piece)) store(places, places_of(piece, in_each(free)));
+    if (fits(piece)) unload(places, places_of(piece, in_each(free)));
     return places[0];
 }
 
@@ -113,25 +114,19 @@ static inline size_t group_pieces(const gr_grid *grid, board free, move_group *g
     return grid->piece_count;
 }
 
-/* After a pause, `resume` gives the group and the place of the next move. */
 static void add_options(gr_worker *worker, const uint64_t *key, gr_options *out) {
     const gr_grid *grid = (const gr_grid *)worker->rules;
     board free = board_of(key), boards[BATCH];
     move_group groups[GR_GRID_PIECES];
     size_t group_count =
         grid->is_cram ? group_dominoes(grid, free, groups) : group_pieces(grid, free, groups);
-    size_t group = out->resume / BOARD_CELLS, count = 0;
-    board wanted = (board)-1 << out->resume % BOARD_CELLS;
-    out->resume = 0;
-    for (; group < group_count; group++, wanted = (board)-1)
-        for (board places = groups[group].places & wanted; places; places &= places - 1) {
+    size_t count = 0;
+    for (size_t group = 0; group < group_count; group++)
+        for (board places = groups[group].places; places; places &= places - 1) {
             if (count == BATCH) {
                 add_batch(worker->task, grid, boards, count, out);
                 count = 0;
-                if (out->may_pause) {
-                    out->resume = group * BOARD_CELLS + first_cell(places);
-                    return;
-                }
+                if (gr_offer_options(out)) return;
             }
             boards[count++] = free ^ groups[group].cells << first_cell(places);
         }

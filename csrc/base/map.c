@@ -1,4 +1,4 @@
-#include "base/store.h"
+#include "base/map.h"
 
 #include <assert.h>
 #include <sched.h>
@@ -10,8 +10,8 @@ enum { LEAST_STACK = 16 << 10 };
 static_assert(sizeof(gr_bucket) + GR_BUCKET_SLOTS * sizeof(uint64_t) == GR_CACHE_LINE,
               "a bucket of one-word keys fills one cache line");
 
-static bool is_crowded(const gr_store *store) {
-    return GR_PEEK(store->count) * 10 >= store->bucket_count * GR_BUCKET_SLOTS * 7;
+static bool is_crowded(const gr_map *map) {
+    return GR_PEEK(map->count) * 10 >= map->bucket_count * GR_BUCKET_SLOTS * 7;
 }
 
 static unsigned cost_for(uint64_t effort) {
@@ -22,11 +22,11 @@ static unsigned cost_of(const gr_bucket *bucket, size_t slot) {
     return (bucket->costs >> (slot * COST_BITS)) % COSTS;
 }
 
-/* A key's cost is the greatest it has been put with. The store must have a free slot. */
-static inline bool place(gr_store *store, const uint64_t *key, size_t words, uint32_t fact,
+/* A key's cost is the greatest it has been put with. The map must have a free slot. */
+static inline bool place(gr_map *map, const uint64_t *key, size_t words, uint32_t fact,
                          unsigned cost) {
-    for (size_t index = gr_store_home(store, key, words);;) {
-        gr_bucket *bucket = gr_store_bucket(store, index, words);
+    for (size_t index = gr_map_home(map, key, words);;) {
+        gr_bucket *bucket = gr_map_bucket(map, index, words);
         for (size_t slot = 0; slot < GR_BUCKET_SLOTS; slot++) {
             bool is_new = !bucket->facts[slot];
             if (!is_new && !gr_same_key(bucket->keys + slot * words, key, words)) continue;
@@ -34,40 +34,40 @@ static inline bool place(gr_store *store, const uint64_t *key, size_t words, uin
             bucket->facts[slot] = fact;
             unsigned old_cost = cost_of(bucket, slot);
             if (cost > old_cost) bucket->costs += (cost - old_cost) << (slot * COST_BITS);
-            store->count += is_new;
+            map->count += is_new;
             return is_new;
         }
-        if (++index == store->bucket_count) index = 0;
+        if (++index == map->bucket_count) index = 0;
     }
 }
 
 /* Homes are in the order of hashes at every size, so this reads and writes almost in sequence. */
-static inline void copy_all(gr_store *to, const gr_store *from, size_t words) {
+static inline void copy_all(gr_map *to, const gr_map *from, size_t words) {
     for (size_t index = 0; index < from->bucket_count; index++) {
-        const gr_bucket *bucket = gr_store_bucket(from, index, words);
+        const gr_bucket *bucket = gr_map_bucket(from, index, words);
         for (size_t slot = 0; slot < GR_BUCKET_SLOTS && bucket->facts[slot]; slot++)
             place(to, bucket->keys + slot * words, words, bucket->facts[slot],
                   cost_of(bucket, slot));
     }
 }
 
-static void grow(gr_task *task, gr_pool *pool, gr_store *store, size_t words, size_t bucket_count) {
+static void grow(gr_task *task, gr_pool *pool, gr_map *map, size_t words, size_t bucket_count) {
     if (bucket_count > UINT32_MAX) gr_fail_memory(task, bucket_count * gr_bucket_size(words));
-    gr_store larger = {.bucket_count = bucket_count};
+    gr_map larger = {.bucket_count = bucket_count};
     larger.block = gr_alloc(task, pool, bucket_count + 1, gr_bucket_size(words));
     larger.buckets = (char *)larger.block + (-(uintptr_t)larger.block % GR_CACHE_LINE);
     if (words == 1)
-        copy_all(&larger, store, 1);
+        copy_all(&larger, map, 1);
     else
-        copy_all(&larger, store, words);
-    gr_free(pool, store->block);
-    *store = larger;
+        copy_all(&larger, map, words);
+    gr_free(pool, map->block);
+    *map = larger;
 }
 
 /* Twice the buckets. But the old and the new table must fit side by side, so the step that would
  * leave no room for another takes all there is, less a share for the stack of the search. */
-static size_t affordable_buckets(gr_task *task, const gr_store *store, size_t words) {
-    size_t size = gr_bucket_size(words), now = store->bucket_count;
+static size_t affordable_buckets(gr_task *task, const gr_map *map, size_t words) {
+    size_t size = gr_bucket_size(words), now = map->bucket_count;
     if (!now) return FIRST_BUCKETS;
     size_t room = gr_make_room(task, 2 * now * size / 7 * 8 + LEAST_STACK);
     size_t stack = room / 8 > LEAST_STACK   ? room / 8
@@ -77,15 +77,15 @@ static size_t affordable_buckets(gr_task *task, const gr_store *store, size_t wo
     return most < 5 * now ? most : 2 * now;
 }
 
-bool gr_store_put(gr_task *task, gr_pool *pool, gr_store *store, const uint64_t *key, size_t words,
-                  uint32_t fact, uint64_t effort) {
-    if (is_crowded(store)) {
-        size_t affordable = affordable_buckets(task, store, words);
-        size_t least = store->bucket_count + store->bucket_count / 4;
-        grow(task, pool, store, words, affordable > least ? affordable : least);
+bool gr_map_put(gr_task *task, gr_pool *pool, gr_map *map, const uint64_t *key, size_t words,
+                uint32_t fact, uint64_t effort) {
+    if (is_crowded(map)) {
+        size_t affordable = affordable_buckets(task, map, words);
+        size_t least = map->bucket_count + map->bucket_count / 4;
+        grow(task, pool, map, words, affordable > least ? affordable : least);
     }
     unsigned cost = cost_for(effort);
-    return words == 1 ? place(store, key, 1, fact, cost) : place(store, key, words, fact, cost);
+    return words == 1 ? place(map, key, 1, fact, cost) : place(map, key, words, fact, cost);
 }
 
 /* Keeps other writers from one bucket, until its costs are stored again. Readers ignore it. */
@@ -103,10 +103,10 @@ static uint32_t merged(uint32_t known, const gr_finding *found) {
 }
 
 /* As `place`, while other threads do the same. */
-GR_SPECIALISED bool place_shared(gr_store *store, const uint64_t *key, size_t words,
+GR_SPECIALISED bool place_shared(gr_map *map, const uint64_t *key, size_t words,
                                  const gr_finding *found) {
-    for (size_t index = gr_store_home(store, key, words);;) {
-        gr_bucket *bucket = gr_store_bucket(store, index, words);
+    for (size_t index = gr_map_home(map, key, words);;) {
+        gr_bucket *bucket = gr_map_bucket(map, index, words);
         uint32_t costs = latch(bucket);
         for (size_t slot = 0; slot < GR_BUCKET_SLOTS; slot++) {
             uint64_t *held = bucket->keys + slot * words;
@@ -121,13 +121,13 @@ GR_SPECIALISED bool place_shared(gr_store *store, const uint64_t *key, size_t wo
             return !known;
         }
         __atomic_store_n(&bucket->costs, costs, __ATOMIC_RELEASE);
-        if (++index == store->bucket_count) index = 0;
+        if (++index == map->bucket_count) index = 0;
     }
 }
 
 typedef struct {
     gr_pool *pool;
-    gr_store *store;
+    gr_map *map;
     const uint64_t *key;
     size_t words;
     const gr_finding *found;
@@ -136,34 +136,34 @@ typedef struct {
 
 static void add_alone(gr_task *leader, void *context) {
     addition *self = context;
-    gr_store *store = self->store;
-    uint32_t fact = merged(gr_store_get(store, self->key, self->words), self->found);
+    gr_map *map = self->map;
+    uint32_t fact = merged(gr_map_get(map, self->key, self->words), self->found);
     if (self->found->may_forget)
-        self->gain -= (int64_t)gr_store_make_room(leader, self->pool, store, self->words);
+        self->gain -= (int64_t)gr_map_make_room(leader, self->pool, map, self->words);
     self->gain +=
-        gr_store_put(leader, self->pool, store, self->key, self->words, fact, self->found->effort);
+        gr_map_put(leader, self->pool, map, self->key, self->words, fact, self->found->effort);
 }
 
-int64_t gr_store_merge(gr_task *task, gr_pool *pool, gr_store *store, const uint64_t *key,
-                       size_t words, const gr_finding *found) {
+int64_t gr_map_merge(gr_task *task, gr_pool *pool, gr_map *map, const uint64_t *key, size_t words,
+                     const gr_finding *found) {
     /* So the keys that are not yet counted are at most one a bucket, which leaves free slots. */
-    size_t batch = store->bucket_count >> task->hand->log_threads;
-    if (!batch || is_crowded(store)) {
-        addition slow = {pool, store, key, words, found, 0};
+    size_t batch = map->bucket_count >> task->hand->log_threads;
+    if (!batch || is_crowded(map)) {
+        addition slow = {pool, map, key, words, found, 0};
         gr_exclusively(task, add_alone, &slow);
         return slow.gain;
     }
-    if (!(words == 1 ? place_shared(store, key, 1, found) : place_shared(store, key, words, found)))
+    if (!(words == 1 ? place_shared(map, key, 1, found) : place_shared(map, key, words, found)))
         return 0;
-    gr_tally(task->hand, &store->count, batch);
+    gr_tally(task->hand, &map->count, batch);
     return 1;
 }
 
 /* The least cost such that `count` of the facts, or more, cost that or less. */
-static unsigned cheap_cost(const gr_store *store, size_t words, size_t count) {
+static unsigned cheap_cost(const gr_map *map, size_t words, size_t count) {
     size_t histogram[COSTS] = {0};
-    for (size_t index = 0; index < store->bucket_count; index++) {
-        const gr_bucket *bucket = gr_store_bucket(store, index, words);
+    for (size_t index = 0; index < map->bucket_count; index++) {
+        const gr_bucket *bucket = gr_map_bucket(map, index, words);
         for (size_t slot = 0; slot < GR_BUCKET_SLOTS && bucket->facts[slot]; slot++)
             histogram[cost_of(bucket, slot)]++;
     }
@@ -174,42 +174,42 @@ static unsigned cheap_cost(const gr_store *store, size_t words, size_t count) {
 
 /* Empties each bucket in turn and puts its dear facts back. The sweep begins after a bucket with a
  * free slot, which no key has passed, so each fact lands in a bucket that is already swept. */
-static void forget_cheap(gr_store *store, size_t words) {
-    unsigned cheap = cheap_cost(store, words, (store->count + 2) / 3);
+static void forget_cheap(gr_map *map, size_t words) {
+    unsigned cheap = cheap_cost(map, words, (map->count + 2) / 3);
     size_t start = 0;
-    while (gr_store_bucket(store, start, words)->facts[GR_BUCKET_SLOTS - 1]) start++;
-    for (size_t step = 1; step <= store->bucket_count; step++) {
-        gr_bucket *bucket = gr_store_bucket(store, (start + step) % store->bucket_count, words);
+    while (gr_map_bucket(map, start, words)->facts[GR_BUCKET_SLOTS - 1]) start++;
+    for (size_t step = 1; step <= map->bucket_count; step++) {
+        gr_bucket *bucket = gr_map_bucket(map, (start + step) % map->bucket_count, words);
         gr_bucket old = *bucket;
         memset(bucket, 0, sizeof *bucket);
         for (size_t slot = 0; slot < GR_BUCKET_SLOTS && old.facts[slot]; slot++) {
-            store->count--;
+            map->count--;
             if (cost_of(&old, slot) > cheap)
-                place(store, bucket->keys + slot * words, words, old.facts[slot],
+                place(map, bucket->keys + slot * words, words, old.facts[slot],
                       cost_of(&old, slot));
         }
     }
 }
 
-size_t gr_store_dearest(const gr_store *store, gr_stored *out, size_t most) {
-    unsigned cheap = cheap_cost(store, 1, store->count > most ? store->count - most : 0);
+size_t gr_map_dearest(const gr_map *map, gr_map_entry *out, size_t most) {
+    unsigned cheap = cheap_cost(map, 1, map->count > most ? map->count - most : 0);
     size_t count = 0;
-    for (size_t index = 0; index < store->bucket_count; index++) {
-        const gr_bucket *bucket = gr_store_bucket(store, index, 1);
+    for (size_t index = 0; index < map->bucket_count; index++) {
+        const gr_bucket *bucket = gr_map_bucket(map, index, 1);
         for (size_t slot = 0; slot < GR_BUCKET_SLOTS && bucket->facts[slot]; slot++)
             if (cost_of(bucket, slot) > cheap)
-                out[count++] = (gr_stored){bucket->keys[slot], bucket->facts[slot],
-                                           1U << cost_of(bucket, slot)};
+                out[count++] = (gr_map_entry){bucket->keys[slot], bucket->facts[slot],
+                                              1U << cost_of(bucket, slot)};
     }
     return count;
 }
 
-size_t gr_store_make_room(gr_task *task, gr_pool *pool, gr_store *store, size_t words) {
-    if (!is_crowded(store)) return 0;
-    size_t before = store->count, affordable = affordable_buckets(task, store, words);
-    if (affordable >= store->bucket_count + store->bucket_count / 4)
-        grow(task, pool, store, words, affordable);
+size_t gr_map_make_room(gr_task *task, gr_pool *pool, gr_map *map, size_t words) {
+    if (!is_crowded(map)) return 0;
+    size_t before = map->count, affordable = affordable_buckets(task, map, words);
+    if (affordable >= map->bucket_count + map->bucket_count / 4)
+        grow(task, pool, map, words, affordable);
     else
-        forget_cheap(store, words);
-    return before - store->count;
+        forget_cheap(map, words);
+    return before - map->count;
 }
