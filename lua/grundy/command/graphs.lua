@@ -19,7 +19,7 @@ end
 --- The position of one graph.
 ---@param name string
 ---@param typed string
----@param given grundy.Term
+---@param given grundy.Summand
 ---@param is_one_of_many? boolean then a lone edge is more likely a piece of a graph, and is refused
 ---@return grundy.Position
 function graphs.position(name, typed, given, is_one_of_many)
@@ -39,7 +39,7 @@ end
 --- The sum of the graphs on a command line.
 ---@param name string
 ---@param words string[]
----@param given grundy.Term
+---@param given grundy.Summand
 ---@return grundy.Position
 function graphs.sum(name, words, given)
   if #words == 0 then failures.usage("%s needs a graph: give one such as IheA@GUAo or 1-2,2-3, or --file", name) end

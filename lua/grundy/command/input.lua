@@ -116,11 +116,11 @@ function input.game(given)
 end
 
 --- One GAME of a sum, with its states.
----@alias grundy.Term { game: string, states: string[], misere?: boolean, file?: string, graph_format?: string }
+---@alias grundy.Summand { game: string, states: string[], misere?: boolean, file?: string, graph_format?: string }
 
 --- Cuts the words at each lone `+`, and mends a list such as `3, 5`, which the shell has cut at its spaces.
----@param given grundy.Term
----@return grundy.Term[]
+---@param given grundy.Summand
+---@return grundy.Summand[]
 local function terms_of(given)
   local terms, words = { { game = given.game, states = {}, misere = given.misere } }, given.states
   for i, word in ipairs(words) do
@@ -139,8 +139,8 @@ local function terms_of(given)
 end
 
 --- Ends the command if `--graph-format` would change nothing.
----@param given grundy.Term
----@param terms grundy.Term[]
+---@param given grundy.Summand
+---@param terms grundy.Summand[]
 local function check_graph_format(given, terms)
   for _, term in ipairs(terms) do
     if input.on_graphs(term.game) then return end
@@ -149,7 +149,7 @@ local function check_graph_format(given, terms)
 end
 
 --- The position of GAME STATE... + GAME STATE...
----@param given grundy.Term
+---@param given grundy.Summand
 ---@return grundy.Position
 function input.position(given)
   local terms, sum = terms_of(given), nil
@@ -191,7 +191,7 @@ end
 
 --- A function that gives the position on one line of a file. A graph has the whole line, and so has a
 --- script's own `parse`. Otherwise the line is what would follow GAME on the command line.
----@param given grundy.Term
+---@param given grundy.Summand
 ---@return fun(line: string): grundy.Position
 function input.line_reader(given)
   check_graph_format(given, { given })

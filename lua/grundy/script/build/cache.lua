@@ -10,8 +10,8 @@ local MOST_BYTES, CHECKSUM_BYTES, LEAST_BYTES_OF_A_FILE = 32 << 20, 32, 4096
 --- As the XDG specification has it, a relative path counts as none.
 ---@return string?
 local function folder()
-  local base, home = os.getenv "XDG_CACHE_HOME" or "", os.getenv "HOME" or ""
-  base = base:find "^/" and base or home:find "^/" and home .. "/.cache"
+  local chosen, home = os.getenv "XDG_CACHE_HOME" or "", os.getenv "HOME" or ""
+  local base = chosen:find "^/" and chosen or home:find "^/" and home .. "/.cache"
   return base and core.private_folder(base .. "/grundy") or nil
 end
 

@@ -10,7 +10,7 @@ local calls = {}
 function calls.closure(w, node)
   w:add(node, ("$SITE $0 = (uint64_t)core.take(run, sizeof(gr_closure) + %d * sizeof(gr_any));"):format(#node - 1))
   w:add(node, ("CLOSURE($0)->code = %s, CLOSURE($0)->captured = CLOSURE($1)->captured;")
-    :format(w.output:name_of(w.output:routine_of(node))))
+    :format(w.output:name_of(assert(w.output:routine_of(node)))))
   for i = 2, #node do
     local value = node[i].op == "itself" and "GR_FUNCTION, $0" or ("#%d, $%d"):format(i, i)
     w:add(node, ("STORE(CLOSURE($0)->upvalues[%d], %s);"):format(i - 2, value))

@@ -43,7 +43,7 @@ local flow = require "grundy.script.inspect.flow"
 ---@field writes_any? boolean it may write to a table that it has not made itself
 ---@field writes_first? boolean to its first argument
 ---@field captured_arguments { callee: grundy.Path, argument: grundy.Path, line: integer }[]
----@field has_floats? boolean its arithmetic has been seen to meet more than integers
+---@field doubts? table<any, true> the guesses about it that have proved false
 
 local captures = {}
 

@@ -114,10 +114,11 @@ local function replace(chart, whole)
     for part, place, count in parts_of(move, whole.forms) do
       local scalars = not move.detail[part] and found[move[place]]
       forms[part] = scalars and scalars.form or move.detail[part]
-      for _, key in ipairs(scalars and scalars.keys or {}) do
-        inputs[#inputs + 1] = chart:read(scalars.variables[key])
+      if scalars then
+        for _, key in ipairs(scalars.keys) do inputs[#inputs + 1] = chart:read(scalars.variables[key]) end
+      else
+        table.move(move, place, place + count - 1, #inputs + 1, inputs)
       end
-      if not scalars then table.move(move, place, place + count - 1, #inputs + 1, inputs) end
     end
     table.move(inputs, 1, #inputs, 1, move).detail = forms
   end
