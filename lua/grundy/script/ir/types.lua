@@ -157,15 +157,26 @@ function INFER.builtin(node, whole)
   return not node.is_general and types.are_integers(whole, node, 2) and INTEGER or ANY | EVIDENT
 end
 
+--- Code that has a float among its constants is likely to get more from what it calls.
+---@param chart grundy.Chart
+---@return boolean
+local function has_float_constant(chart)
+  local found = false
+  chart:each(function(node)
+    for _, input in ipairs(node) do found = found or input.op == "constant" and math.type(input.detail) == "float" end
+  end)
+  return found
+end
+
 --- Types only grow, from none, so going round until nothing changes finds the least that are consistent.
 ---@param chart grundy.Chart
 ---@param whole grundy.Whole
 function types.infer(chart, whole)
-  local open = {}
+  local open, expects_floats = {}, has_float_constant(chart)
   chart:each(function(node)
     local infer = INFER[node.op]
     node.type = infer and 0 or node.declared or OF_OP[node.op] or ANY
-    if node.type == FLOAT then node.type = FLOAT | EVIDENT end
+    if node.type == FLOAT or expects_floats and node.op == "result" then node.type = node.type | EVIDENT end
     open[#open + 1] = infer and node
   end)
   repeat
