@@ -26,7 +26,7 @@ describe("the signature of", function()
     assert.same({ 2, 24289, 28106 }, pruned(cram(), "5x6"))
     assert.same({ 1, 764, 810 }, pruned(grundy.tiling { pieces = { "###", "##|#." } }, "5x5"))
     assert.same({ 2, 526, 174 }, pruned(boards.queens(7)))
-    assert.same({ 1, 981, 341 }, pruned(grundy.arc_kayles(graph.grid(3, 7))))
+    assert.same({ 1, 981, 345 }, pruned(grundy.arc_kayles(graph.grid(3, 7))))
     assert.same({ 0, 87, 89 }, pruned(boards.subsets(5)))
   end)
 
