@@ -46,6 +46,16 @@ describe("compiled code agrees with Lua", function()
 
   it("on states of every shape", function() assert.is_nil(require "spec.fuzz.rules.keys"(12):problem()) end)
 
+  it("on a list of grids, which has one key whether or not its numbers are floats", function()
+    local game = require("grundy").game(function(state, move)
+      if state ~= 1 then return end
+      move { { { 1, 2 }, { 3, 4 } }, { { 1, 2 }, { 3, 4 } } }
+      move { { { 1, 2 }, { 3, 4.0 } }, { { 1, 2 }, { 3, 4 } } }
+    end)
+    assert.equal(1, game:grundy(1, { compile = "always" }))
+    assert.equal(2, game:stats().states)
+  end)
+
   it("on loops of moves", function() assert.is_nil(require "spec.fuzz.rules.loops"(3):problem()) end)
 
   it("on random programs", function() assert.is_nil(require "spec.fuzz.rules.language"(3):problem()) end)

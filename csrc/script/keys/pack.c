@@ -200,7 +200,8 @@ static bool put_grid(packing *self, const gr_any *rows, size_t count) {
 /* It has no holes. */
 static bool put_list(packing *self, const gr_any *items, size_t count, int depth) {
     if (count > GR_LARGEST_COUNT) return false;
-    if (count > 1 && items->tag == GR_TABLE ? depth < DEEPEST && put_grid(self, items, count)
+    bool may_nest = depth < DEEPEST && !self->is_in_list;
+    if (count > 1 && items->tag == GR_TABLE ? may_nest && put_grid(self, items, count)
                                             : put_row(self, items, count))
         return true;
     size_t start = self->outline_length, length = 0;
