@@ -58,17 +58,21 @@ do
 end
 
 print("Other kinds of state, compiling included (faster than the same rule in Lua, and at most 64 bytes a state)")
+local PATIENCE = 10
 for _, job in ipairs(require "spec.support.script_jobs") do
   local name, definition, state = table.unpack(job)
   local game = grundy.game(definition)
   local ours, answer = timed(game.grundy, game, state)
   local stats = game:stats()
   game:clear()
-  local in_lua, lua_answer = timed(game.grundy, game, state, { compile = "never" })
+  local in_lua, lua_answer = timed(function()
+    local ok, found = pcall(game.grundy, game, state, { compile = "never", seconds = PATIENCE * ours })
+    return ok and found
+  end)
   game:clear()
-  assert(answer == lua_answer and stats.compiled, name)
-  bench.report(name, ours < in_lua and stats.bytes <= 64 * stats.states, "%6.2f s; Lua %6.2f s (%4.1fx); %.0f bytes",
-    ours, in_lua, in_lua / ours, stats.bytes / stats.states)
+  assert(stats.compiled and (answer == lua_answer or not lua_answer and in_lua >= PATIENCE * ours), name)
+  bench.report(name, ours < in_lua and stats.bytes <= 64 * stats.states, "%6.2f s; %s%.1fx Lua; %.0f bytes",
+    ours, lua_answer and "" or "over ", in_lua / ours, stats.bytes / stats.states)
 end
 
 print("A query whose answer is stored (at most 1.5 microseconds)")

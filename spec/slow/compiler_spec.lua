@@ -69,7 +69,7 @@ describe("a script's pruned search that fills `memory`", function()
       local roomy, game = grundy.load "examples/cram.lua", grundy.load "examples/cram.lua"
       assert.equal(2, roomy:grundy("4x5", { compile = mode }))
       local needed = roomy:stats()
-      assert.equal(2, game:grundy("4x5", { compile = mode, memory = helpers.drop_caches() + needed.bytes // 2 }))
+      assert.equal(2, game:grundy("4x5", { compile = mode, memory = helpers.drop_caches() + needed.bytes // 10 }))
       assert.is_true(game:stats().states < needed.states)
       assert.equal(mode == "always", game:stats().compiled)
     end)
