@@ -55,6 +55,7 @@ void gr_atlas_expand(gr_atlas *atlas, gr_part_id part, gr_options *found) {
     *next++ = (uint32_t)found->ends.count;
     for (size_t i = 0, at = 0; i < found->ends.count; i++) {
         size_t length = found->ends.items[i] - at;
+        /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): a key has at least one word. */
         if (length != words) *next++ = length ? GR_SEVERAL + (uint32_t)(length / words) : 0;
         for (; at < found->ends.items[i]; at += words) {
             gr_work(worker->task, 50);
