@@ -249,7 +249,7 @@ void gr_offer_state(gr_run *run, gr_any state) {
     gr_runner *runner = runner_of(run);
     const gr_table *list = gr_table_in(state);
     if (state.tag == GR_TABLE && runner->solved && list->size - 1 < GR_DIMENSIONS &&
-        !((uintptr_t)list->metatable | list->pair_count | list->items[-1].tag))
+        gr_is_bare_list(list))
         by_length[list->size - 1](runner, list);
     else
         offer_any_state(runner, state);

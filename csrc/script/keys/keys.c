@@ -47,8 +47,7 @@ static gr_bytes bytes_of_key(const gr_keys *keys, uint64_t key, unsigned char *r
 static inline bool has_shape(gr_run *run, gr_keys *keys, gr_any state, uint64_t *key) {
     const gr_table *list = gr_table_in(state);
     if (state.tag != GR_TABLE) return GR_IS_STRING(state) && gr_take_apart(run, keys, state, key);
-    bool is_short = !list->metatable && !list->pair_count && !list->items[-1].tag &&
-                    list->size - 1 < GR_LONGEST_LIST;
+    bool is_short = gr_is_bare_list(list) && list->size - 1 < GR_LONGEST_LIST;
     return (is_short && gr_are_integers(list->items, list->size) &&
             gr_key_of_integers(list->items, list->size, key)) ||
            gr_take_apart(run, keys, state, key);

@@ -141,8 +141,7 @@ GR_INLINE bool put_value(packing *self, gr_any value, int depth) {
     if (value.tag == GR_TABLE) {
         gr_table *table = gr_table_in(value);
         if (table->metatable || depth == DEEPEST) return false;
-        return (!table->pair_count && !table->items[-1].tag &&
-                put_row(self, table->items, table->size)) ||
+        return (gr_is_bare_list(table) && put_row(self, table->items, table->size)) ||
                put_table(self, table, depth + 1);
     }
     if (value.tag == GR_FLOAT && gr_is_exact_integer(gr_as_float(value)))
@@ -161,8 +160,7 @@ static inline bool are_same_bytes(const uint8_t *a, const uint8_t *b, size_t len
 /* The items of a plain list of that length, or NULL. */
 static inline const gr_any *row_in(gr_any value, size_t length) {
     const gr_table *row = gr_table_in(value);
-    bool is_plain = value.tag == GR_TABLE && row->size == length &&
-                    !((uintptr_t)row->metatable | row->pair_count | row->items[-1].tag);
+    bool is_plain = value.tag == GR_TABLE && row->size == length && gr_is_bare_list(row);
     return is_plain ? row->items : NULL;
 }
 

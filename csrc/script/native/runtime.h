@@ -242,6 +242,12 @@ static inline bool gr_has_only_items(const gr_table *table) {
     return !table->items[-1].tag && !(table->pair_count && gr_has_pairs(table));
 }
 
+/* It has no metatable, and nothing but its items from 1. This is a quick test, and so is false too
+ * of a table whose pairs have all been removed. */
+GR_INLINE bool gr_is_bare_list(const gr_table *table) {
+    return !((uintptr_t)table->metatable | table->pair_count | table->items[-1].tag);
+}
+
 /* For after a change to a table's flags, `room` or `order`. */
 static inline void gr_settle(gr_table *table) {
     bool is_plain = !(table->flags & (GR_FROZEN | GR_HAS_METATABLE | GR_HAS_STRAYS));
