@@ -99,8 +99,4 @@ local function play(tally)
   tally.agreed = tally.agreed + 1
 end
 
-return function(rounds)
-  local tally = tiers.tally()
-  for _ = 1, rounds do play(tally) end
-  return tally
-end
+return function(rounds) return tiers.tally_of(rounds, play) end

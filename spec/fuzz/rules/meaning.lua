@@ -102,8 +102,4 @@ local function play(tally, modes)
 end
 
 -- `modes` are the values of `compile` to choose from.
-return function(rounds, modes)
-  local tally = tiers.tally()
-  for _ = 1, rounds do play(tally, modes or { "never", "always" }) end
-  return tally
-end
+return function(rounds, modes) return tiers.tally_of(rounds, play, modes or { "never", "always" }) end

@@ -45,6 +45,13 @@ function tiers.tally()
   return setmetatable({ agreed = 0, errors = 0, fallbacks = 0, reasons = {}, faults = {} }, Tally)
 end
 
+-- The tally of that many calls of `play(tally, ...)`.
+function tiers.tally_of(rounds, play, ...)
+  local tally = tiers.tally()
+  for _ = 1, rounds do play(tally, ...) end
+  return tally
+end
+
 -- The shortest fault, if there is one. A case that falls back cannot disagree, so too many of those are a fault too.
 function Tally:problem()
   table.sort(self.faults, function(a, b) return #a < #b end)
